@@ -1,0 +1,4 @@
+package io.github.camelselective.selector;
+
+/** Internal. A {@code LIKE} pattern. */
+public final class LikePattern {}

@@ -1,0 +1,21 @@
+package io.github.camelselective.selector;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a selector can see of a message. For headers in a map, {@code map::get} is a view. */
+@FunctionalInterface
+public interface MessageView {
+    /** The header's value, or null when the message has none of that name. */
+    @Nullable
+    Object header(String name);
+
+    /**
+     * The body as maps, lists and plain values, or null when there is none. Called only when the headers leave the
+     * answer open.
+     *
+     * @throws UnreadableMessageException when there is a body that has no fields to read
+     */
+    default @Nullable Object body() {
+        return null;
+    }
+}
