@@ -18,4 +18,41 @@ public enum Comparison {
     public String symbol() {
         return symbol;
     }
+
+    /** The operator that gives the same answer with the sides swapped: {@code 1 < x} is {@code x > 1}. */
+    public Comparison mirrored() {
+        return switch (this) {
+            case EQ, NE -> this;
+            case LT -> GT;
+            case LE -> GE;
+            case GT -> LT;
+            case GE -> LE;
+        };
+    }
+
+    boolean isOrdering() {
+        return this != EQ && this != NE;
+    }
+
+    boolean holds(long left, long right) {
+        return switch (this) {
+            case EQ -> left == right;
+            case NE -> left != right;
+            case LT -> left < right;
+            case LE -> left <= right;
+            case GT -> left > right;
+            case GE -> left >= right;
+        };
+    }
+
+    boolean holdsForDecimals(double left, double right) {
+        return switch (this) {
+            case EQ -> left == right;
+            case NE -> left != right;
+            case LT -> left < right;
+            case LE -> left <= right;
+            case GT -> left > right;
+            case GE -> left >= right;
+        };
+    }
 }

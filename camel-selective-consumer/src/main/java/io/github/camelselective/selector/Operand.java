@@ -19,8 +19,30 @@ public sealed interface Operand {
 
     record Whole(long value) implements Literal {}
 
-    /** Always finite. */
-    record Decimal(double value) implements Literal {}
+    /** Always finite, and never the negative zero. */
+    record Decimal(double value) implements Literal {
+        public Decimal {
+            value = value == 0 ? 0 : value;
+        }
+    }
 
     record Bool(boolean value) implements Literal {}
+
+    /**
+     * A chain of one or more steps of the same precedence, applied from the left. It is a list so that a long chain is
+     * not a deep tree. Missing when a value is missing or no number, on overflow, and on integer division by zero.
+     */
+    record Arithmetic(Operand first, List<Step> steps) implements Operand {
+        public Arithmetic {
+            steps = List.copyOf(steps);
+        }
+
+        public record Step(Operator operator, Operand operand) {}
+    }
+
+    /** Unary minus. Missing in the same cases as {@link Arithmetic}. */
+    record Negate(Operand value) implements Operand {}
+
+    /** {@code UPPER} or {@code LOWER}. Missing unless the value is text. The result never reads as anything but text. */
+    record ChangeCase(Operand value, boolean upper) implements Operand {}
 }
