@@ -15,8 +15,9 @@ abstract sealed class Check permits Junction, Leaf {
     static final int NEEDS_BODY = 3;
 
     /**
+     * Answers with one of this class's constants.
+     *
      * @param body what {@link MessageView#body} gave, or an {@link Operands.Gap}
-     * @return one of this class's constants
      */
     abstract int test(MessageView message, @Nullable Object body);
 

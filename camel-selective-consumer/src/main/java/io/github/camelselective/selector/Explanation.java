@@ -90,6 +90,8 @@ final class Explanation {
         if (Values.text(value) != null) {
             return "text";
         }
-        return value instanceof byte[] ? "binary" : "of type " + Excerpt.clip(value.getClass().getSimpleName());
+        return value instanceof byte[]
+                ? "binary"
+                : "of type " + Excerpt.clip(value.getClass().getSimpleName());
     }
 }

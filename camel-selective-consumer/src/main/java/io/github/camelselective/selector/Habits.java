@@ -35,7 +35,8 @@ final class Habits {
         if (!actual.fits(type)) {
             refuseHyphenatedName(value);
             throw source.error(
-                    value.start(), user + " needs " + type.description() + ", but this is " + actual.description() + ".");
+                    value.start(),
+                    user + " needs " + type.description() + ", but this is " + actual.description() + ".");
         }
         return value.operand();
     }

@@ -19,7 +19,12 @@ public final class InvalidSelectorException extends IllegalArgumentException {
     private final String detail;
 
     InvalidSelectorException(String option, Excerpt excerpt, String hint) {
-        this(option, "", excerpt.line(), excerpt.column(), excerpt.position() + ":\n" + excerpt.picture() + "\n" + hint);
+        this(
+                option,
+                "",
+                excerpt.line(),
+                excerpt.column(),
+                excerpt.position() + ":\n" + excerpt.picture() + "\n" + hint);
     }
 
     private InvalidSelectorException(String option, String place, int line, int column, String detail) {

@@ -52,7 +52,8 @@ public final class JsonBody {
             return value;
         } catch (StreamConstraintsException e) {
             throw new UnreadableMessageException(
-                    "The body's JSON is nested more than " + MAX_DEPTH + " deep, or has an overlong number or name.", null);
+                    "The body's JSON is nested more than " + MAX_DEPTH + " deep, or has an overlong number or name.",
+                    null);
         } catch (IOException e) {
             throw notJson(e instanceof JsonProcessingException located ? located.getLocation() : null);
         }
@@ -70,7 +71,8 @@ public final class JsonBody {
             return JSON.createParser(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
         }
         throw new UnreadableMessageException(
-                "The body is a " + body.getClass().getName() + ", which has no fields to read. Send JSON or a Map.", null);
+                "The body is a " + body.getClass().getName() + ", which has no fields to read. Send JSON or a Map.",
+                null);
     }
 
     private static @Nullable Object value(JsonParser parser) throws IOException {

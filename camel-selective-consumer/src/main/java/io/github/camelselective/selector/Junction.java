@@ -13,7 +13,8 @@ final class Junction extends Check {
     private final long cost;
 
     Junction(List<Check> terms, boolean all) {
-        this.terms = terms.stream().sorted(Comparator.comparingLong(Check::cost)).toArray(Check[]::new);
+        this.terms =
+                terms.stream().sorted(Comparator.comparingLong(Check::cost)).toArray(Check[]::new);
         this.decisive = all ? NO : YES;
         this.cost = terms.stream().mapToLong(Check::cost).sum();
     }

@@ -194,7 +194,8 @@ final class Lexer {
             case '`' -> "Write a name in double quotes, and text in single quotes.";
             case ';' -> "A selector is one condition. Remove the semicolon.";
             case '[' -> "Only a body field takes an index, as in body.items[0]. Write a list as IN ('a', 'b').";
-            case '{' -> "A selector does not expand placeholders or Simple expressions. Name a header as in region = 'TW'.";
+            case '{' ->
+                "A selector does not expand placeholders or Simple expressions. Name a header as in region = 'TW'.";
             default ->
                 String.format(
                         Locale.ROOT,

@@ -165,7 +165,8 @@ public final class LikePattern {
     public String toString() {
         boolean escapes = false;
         for (Part part : parts) {
-            escapes |= part instanceof Literal literal && (literal.text().contains("%") || literal.text().contains("_"));
+            escapes |= part instanceof Literal literal
+                    && (literal.text().contains("%") || literal.text().contains("_"));
         }
         StringBuilder out = new StringBuilder();
         for (Part part : parts) {

@@ -17,10 +17,24 @@ final class LiteralSet {
     LiteralSet(List<Operand.Literal> items) {
         List<Object> values = items.stream().map(Values::of).toList();
         values.stream().filter(String.class::isInstance).forEach(text -> texts.add((String) text));
-        List<Number> numbers = values.stream().filter(Number.class::isInstance).map(Number.class::cast).toList();
-        wholes = numbers.stream().filter(Long.class::isInstance).mapToLong(Number::longValue).sorted().toArray();
-        forWholes = numbers.stream().filter(Double.class::isInstance).mapToDouble(Number::doubleValue).sorted().toArray();
-        forFloats = numbers.stream().mapToDouble(n -> n instanceof Long ? n.floatValue() : n.doubleValue()).sorted().toArray();
+        List<Number> numbers = values.stream()
+                .filter(Number.class::isInstance)
+                .map(Number.class::cast)
+                .toList();
+        wholes = numbers.stream()
+                .filter(Long.class::isInstance)
+                .mapToLong(Number::longValue)
+                .sorted()
+                .toArray();
+        forWholes = numbers.stream()
+                .filter(Double.class::isInstance)
+                .mapToDouble(Number::doubleValue)
+                .sorted()
+                .toArray();
+        forFloats = numbers.stream()
+                .mapToDouble(n -> n instanceof Long ? n.floatValue() : n.doubleValue())
+                .sorted()
+                .toArray();
         forDoubles = numbers.stream().mapToDouble(Number::doubleValue).sorted().toArray();
     }
 

@@ -18,7 +18,9 @@ final class NumberLiterals {
         if (token.text().chars().allMatch(c -> c < 0x80)) {
             String digits = token.text().toLowerCase(Locale.ROOT);
             if (digits.contains("_")) {
-                digits = (digits.startsWith("0x") ? HEX_SEPARATOR : DIGIT_SEPARATOR).matcher(digits).replaceAll("");
+                digits = (digits.startsWith("0x") ? HEX_SEPARATOR : DIGIT_SEPARATOR)
+                        .matcher(digits)
+                        .replaceAll("");
             }
             if (WHOLE.matcher(digits).matches()) {
                 return whole(source, token, digits, negative);
@@ -45,7 +47,8 @@ final class NumberLiterals {
             if (digits.contains("8") || digits.contains("9")) {
                 throw source.error(
                         token.start(),
-                        "A leading 0 makes a number octal. Remove it, or for text write '" + Excerpt.clip(digits) + "'.");
+                        "A leading 0 makes a number octal. Remove it, or for text write '" + Excerpt.clip(digits)
+                                + "'.");
             }
         }
         try {

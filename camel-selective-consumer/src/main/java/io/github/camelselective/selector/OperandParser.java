@@ -116,7 +116,8 @@ final class OperandParser {
             default ->
                 throw tokens.error("Expected a name or a value."
                         + (token.kind().isReserved()
-                                ? " " + token.kind() + " is a reserved word: for a header, write \"" + token.text() + "\"."
+                                ? " " + token.kind() + " is a reserved word: for a header, write \"" + token.text()
+                                        + "\"."
                                 : ""));
         };
     }

@@ -105,7 +105,8 @@ final class Operands {
         return result;
     }
 
-    private static @Nullable Object number(Operand operand, MessageView message, @Nullable Object body, boolean strict) {
+    private static @Nullable Object number(
+            Operand operand, MessageView message, @Nullable Object body, boolean strict) {
         Object value = value(operand, message, body, strict);
         if (value instanceof Gap) {
             return value;

@@ -26,9 +26,10 @@ final class Predicate {
         this.strict = strict;
         this.subject = subjectOf(condition);
         this.subjectConverts = converts(subject);
-        this.literal = condition instanceof Condition.Compare compare && compare.right() instanceof Operand.Literal right
-                ? Values.of(right)
-                : null;
+        this.literal =
+                condition instanceof Condition.Compare compare && compare.right() instanceof Operand.Literal right
+                        ? Values.of(right)
+                        : null;
         this.items = condition instanceof Condition.In in ? new LiteralSet(in.items()) : null;
     }
 
@@ -159,7 +160,7 @@ final class Predicate {
             Boolean a = Values.bool(left, !subjectConverts);
             Boolean b = Values.bool(right, !rightConverts);
             return Truth.of(
-                    a != null && b != null && !operator.isOrdering() && a.equals(b) == (operator == Comparison.EQ));
+                    a != null && b != null && !operator.isOrdering() && operator.holds(a.compareTo(b), 0));
         }
         String a = Values.text(left);
         String b = Values.text(right);
@@ -168,7 +169,7 @@ final class Predicate {
 
     private static boolean compareTexts(String left, Comparison operator, String right, boolean bothConvert) {
         if (!operator.isOrdering()) {
-            return left.equals(right) == (operator == Comparison.EQ);
+            return operator.holds(left.equals(right) ? 0 : 1, 0);
         }
         Number a = bothConvert ? Spelling.number(left) : null;
         Number b = a == null ? null : Spelling.number(right);

@@ -104,7 +104,10 @@ final class PredicateParser {
 
     private boolean atPattern() {
         Token token = tokens.peek();
-        return tokens.at(Kind.LIKE) || token.isWord("CONTAINS") || token.isWord("STARTSWITH") || token.isWord("ENDSWITH");
+        return tokens.at(Kind.LIKE)
+                || token.isWord("CONTAINS")
+                || token.isWord("STARTSWITH")
+                || token.isWord("ENDSWITH");
     }
 
     private Condition negatable(Value subject) {

@@ -96,7 +96,9 @@ public final class Selector {
     // The canonical form stands in for the tree: the records' own methods need much more stack for each level.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Selector that && strictTypes == that.strictTypes && toString().equals(that.toString());
+        return other instanceof Selector that
+                && strictTypes == that.strictTypes
+                && toString().equals(that.toString());
     }
 
     @Override

@@ -9,7 +9,8 @@ record Source(String option, String text) {
         Source source = new Source(option, text);
         if (text.length() > MAX_LENGTH) {
             throw source.error(
-                    0, "The text has " + text.length() + " characters, and the limit is " + MAX_LENGTH
+                    0,
+                    "The text has " + text.length() + " characters, and the limit is " + MAX_LENGTH
                             + " (1 MiB). Split it over several selectors.");
         }
         int at = 0;

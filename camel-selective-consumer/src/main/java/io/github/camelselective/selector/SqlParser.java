@@ -22,7 +22,15 @@ final class SqlParser {
     record Result(Condition tree, List<String> warnings) {}
 
     private static final Set<Kind> STARTS_A_CONDITION = EnumSet.of(
-            Kind.NAME, Kind.QUOTED_NAME, Kind.BODY_FIELD, Kind.TEXT, Kind.NUMBER, Kind.OPEN, Kind.NOT, Kind.TRUE, Kind.FALSE);
+            Kind.NAME,
+            Kind.QUOTED_NAME,
+            Kind.BODY_FIELD,
+            Kind.TEXT,
+            Kind.NUMBER,
+            Kind.OPEN,
+            Kind.NOT,
+            Kind.TRUE,
+            Kind.FALSE);
 
     private final Tokens tokens;
     private final Habits habits;
@@ -45,7 +53,8 @@ final class SqlParser {
             // WHERE is a legal name for a header, so it is blamed only once the text has failed to parse.
             Lexer lexer = new Lexer(source);
             Token first = lexer.next();
-            if (first.isWord("WHERE") && STARTS_A_CONDITION.contains(lexer.next().kind())) {
+            if (first.isWord("WHERE")
+                    && STARTS_A_CONDITION.contains(lexer.next().kind())) {
                 throw source.error(first.start(), "A selector is only the condition. Remove WHERE.");
             }
             throw refusal;
@@ -64,7 +73,8 @@ final class SqlParser {
         Token token = tokens.peek();
         return switch (token.kind()) {
             case CLOSE -> "This bracket closes nothing. Remove it.";
-            case COMMA -> "A comma belongs only in an IN list. Join conditions with AND or OR, and write numbers as in 1000.5.";
+            case COMMA ->
+                "A comma belongs only in an IN list. Join conditions with AND or OR, and write numbers as in 1000.5.";
             case COMPARISON -> "Comparisons do not chain. Join them with AND, or use BETWEEN.";
             case ESCAPE -> "ESCAPE belongs only after a LIKE pattern.";
             default ->

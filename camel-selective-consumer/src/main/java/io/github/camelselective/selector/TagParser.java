@@ -27,7 +27,8 @@ final class TagParser {
             start += piece.length() + 2;
         }
         Operand header = new Operand.Header(tagHeader);
-        List<Operand.Literal> items = tags.stream().<Operand.Literal>map(Operand.Text::new).toList();
+        List<Operand.Literal> items =
+                tags.stream().<Operand.Literal>map(Operand.Text::new).toList();
         return items.size() == 1
                 ? new Condition.Compare(header, Comparison.EQ, items.get(0))
                 : new Condition.In(header, items);

@@ -37,7 +37,8 @@ record Token(Kind kind, int start, int end, String text, List<Object> steps) {
         TRUE,
         FALSE;
 
-        private static final List<Kind> RESERVED = List.of(AND, OR, NOT, BETWEEN, LIKE, ESCAPE, IN, IS, NULL, TRUE, FALSE);
+        private static final List<Kind> RESERVED =
+                List.of(AND, OR, NOT, BETWEEN, LIKE, ESCAPE, IN, IS, NULL, TRUE, FALSE);
 
         static Kind ofWord(String word) {
             for (Kind reserved : RESERVED) {

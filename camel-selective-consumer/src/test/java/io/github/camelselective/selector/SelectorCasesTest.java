@@ -45,7 +45,10 @@ class SelectorCasesTest {
     private static Stream<DynamicTest> cases(String column, boolean strict) throws IOException {
         List<JsonNode> cases;
         try (InputStream in = SelectorCasesTest.class.getResourceAsStream("/selector-cases.jsonl")) {
-            cases = new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(in).readAll();
+            cases = new ObjectMapper()
+                    .readerFor(JsonNode.class)
+                    .<JsonNode>readValues(in)
+                    .readAll();
         }
         assertThat(cases).isNotEmpty();
         return cases.stream().map(row -> {
