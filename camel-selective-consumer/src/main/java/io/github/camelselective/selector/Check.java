@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node of a compiled selector. Negation and SQL's unknown are compiled into the leaves, so above them there are only
- * "all" and "any". There are just two classes, so that the JIT compiler inlines both at every call.
+ * "all" and "any".
  */
 abstract sealed class Check permits Junction, Leaf {
     static final int NO = 0;

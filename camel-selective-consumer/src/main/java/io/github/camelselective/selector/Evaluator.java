@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Evaluator {
     private final Check root;
+    private final Branch start;
 
     Evaluator(Condition tree, boolean strict) {
         this.root = compile(tree, Truth.TRUE, strict);
+        this.start = Branch.link(root, Branch.ACCEPT, Branch.REJECT);
     }
 
     /**
@@ -52,8 +54,8 @@ final class Evaluator {
     }
 
     boolean matches(MessageView message) {
-        int answer = root.test(message, Unread.BODY);
-        return answer <= Check.YES ? answer == Check.YES : settle(message);
+        Branch end = start.follow(message);
+        return end == Branch.UNDECIDED ? settle(message) : end == Branch.ACCEPT;
     }
 
     private boolean settle(MessageView message) {

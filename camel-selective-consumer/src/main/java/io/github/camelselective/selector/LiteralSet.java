@@ -38,12 +38,8 @@ final class LiteralSet {
         forDoubles = numbers.stream().mapToDouble(Number::doubleValue).sorted().toArray();
     }
 
-    boolean holdsTexts() {
-        return !texts.isEmpty();
-    }
-
-    boolean hasText(String text) {
-        return texts.contains(text);
+    Set<String> texts() {
+        return texts;
     }
 
     boolean hasWhole(long value) {

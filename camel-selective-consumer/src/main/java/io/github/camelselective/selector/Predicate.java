@@ -3,6 +3,7 @@ package io.github.camelselective.selector;
 import io.github.camelselective.selector.Operands.Gap;
 import io.github.camelselective.selector.Operands.Unread;
 import io.github.camelselective.selector.Operands.Unreadable;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The meaning of a comparison, {@code IN}, {@code LIKE} or {@code IS NULL}, for values of every type. */
@@ -56,6 +57,11 @@ final class Predicate {
     String soleHeader() {
         boolean twoSided = condition instanceof Condition.Compare && literal == null;
         return !twoSided && subject instanceof Operand.Header header ? header.name() : null;
+    }
+
+    /** The items, if this is an {@code IN} list of texts, and otherwise none. */
+    Set<String> listedTexts() {
+        return items == null ? Set.of() : items.texts();
     }
 
     int truth(MessageView message, @Nullable Object body) {
@@ -135,9 +141,9 @@ final class Predicate {
     }
 
     private int in(Object value, LiteralSet items) {
-        if (items.holdsTexts()) {
+        if (!items.texts().isEmpty()) {
             String text = Values.text(value);
-            return Truth.of(text != null && items.hasText(text));
+            return Truth.of(text != null && items.texts().contains(text));
         }
         long whole = plainWhole(value);
         if (whole != Spelling.NOT_PLAIN) {
@@ -159,8 +165,7 @@ final class Predicate {
         if (left instanceof Boolean || right instanceof Boolean) {
             Boolean a = Values.bool(left, !subjectConverts);
             Boolean b = Values.bool(right, !rightConverts);
-            return Truth.of(
-                    a != null && b != null && !operator.isOrdering() && operator.holds(a.compareTo(b), 0));
+            return Truth.of(a != null && b != null && !operator.isOrdering() && operator.holds(a.compareTo(b), 0));
         }
         String a = Values.text(left);
         String b = Values.text(right);
@@ -173,7 +178,7 @@ final class Predicate {
         }
         Number a = bothConvert ? Spelling.number(left) : null;
         Number b = a == null ? null : Spelling.number(right);
-        return a != null && b != null
+        return (a != null && b != null)
                 ? Values.compare(a, operator, b)
                 : operator.holds(Values.compareText(left, right), 0);
     }
