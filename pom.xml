@@ -18,6 +18,7 @@
   <modules>
     <module>testkit</module>
     <module>camel-selective-consumer</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
