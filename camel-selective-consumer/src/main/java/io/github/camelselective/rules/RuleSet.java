@@ -1,0 +1,191 @@
+package io.github.camelselective.rules;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Named selectors in order: who shares a queue, or a router's table. Immutable and safe to share between threads.
+ *
+ * <pre>{@code
+ * rules:
+ *   - name: tw
+ *     sql: region = 'TW'
+ *   - name: jp
+ *     tags: paid || refunded
+ *     sql: region = 'JP'
+ * }</pre>
+ *
+ * <p>Reading takes time linear in the text. Every mistake is an {@link InvalidRuleSetException}.
+ */
+public final class RuleSet {
+    static final String DEFAULT_TAG_HEADER = "tag";
+
+    private final String source;
+    private final List<Rule> rules;
+    private final Map<String, Rule> byName = new LinkedHashMap<>();
+    private final @Nullable String tagHeader;
+    private final boolean declaresStrictTypes;
+    private final Map<String, HeaderPromise> headers;
+    private final List<String> warnings;
+
+    RuleSet(
+            Place file,
+            List<Located> located,
+            @Nullable String tagHeader,
+            boolean declaresStrictTypes,
+            Map<String, HeaderPromise> headers) {
+        if (located.isEmpty()) {
+            throw file.invalid("It has no rules, so no message would be wanted.", "List at least one rule.");
+        }
+        located.forEach(rule -> add(rule, located));
+        this.source = file.source();
+        this.rules = List.copyOf(byName.values());
+        this.tagHeader = tagHeader;
+        this.declaresStrictTypes = declaresStrictTypes;
+        this.headers = Collections.unmodifiableMap(headers);
+        this.warnings = located.stream()
+                .flatMap(each -> each.rule().selector().warnings().stream()
+                        .map(warning -> "Rule set " + each.place() + ": " + warning))
+                .toList();
+    }
+
+    record Located(Rule rule, Place place) {}
+
+    /**
+     * Reads YAML, and leaves the reader open.
+     *
+     * @param source what errors call the text, such as its file name
+     * @throws UncheckedIOException if the reader fails
+     */
+    public static RuleSet read(Reader yaml, String source) {
+        Place file = Place.of(source);
+        try {
+            return RuleSetReader.read(YamlTree.read(yaml, file), file);
+        } catch (IOException e) {
+            throw unreadable(source, e);
+        }
+    }
+
+    /** As {@link #read(Reader, String)}, from UTF-8, UTF-16 or UTF-32 with or without a byte-order mark. */
+    public static RuleSet read(InputStream yaml, String source) {
+        try {
+            return read(UnicodeText.decode(yaml), source);
+        } catch (IOException e) {
+            throw unreadable(source, e);
+        }
+    }
+
+    /** Rules built in code, whose selectors were parsed with the tag header {@code tag} and one {@code strictTypes}. */
+    public static RuleSet of(List<Rule> rules) {
+        return inCode(rules, null);
+    }
+
+    /** Rules built in code, whose selectors were parsed with this tag header and one {@code strictTypes}. */
+    public static RuleSet of(List<Rule> rules, String tagHeader) {
+        return inCode(rules, checkedTagHeader(tagHeader, Place.IN_CODE));
+    }
+
+    /** The rules in the order written. There is at least one. */
+    public List<Rule> rules() {
+        return rules;
+    }
+
+    /** @throws InvalidRuleSetException if no rule has that name */
+    public Rule rule(String name) {
+        Rule rule = byName.get(name);
+        if (rule == null) {
+            throw Place.of(source)
+                    .invalid(
+                            "There is no rule named " + Wording.quote(name) + ".",
+                            "Add it, or name one of: " + Wording.list(byName.keySet()) + ".");
+        }
+        return rule;
+    }
+
+    public String source() {
+        return source;
+    }
+
+    /** The header that the rules' tags are compared with: {@code tag} unless declared. */
+    public String tagHeader() {
+        return tagHeader == null ? DEFAULT_TAG_HEADER : tagHeader;
+    }
+
+    public boolean declaresTagHeader() {
+        return tagHeader != null;
+    }
+
+    /** How every rule's selector reads text: false unless declared. */
+    public boolean strictTypes() {
+        return rules.get(0).selector().strictTypes();
+    }
+
+    /** For rules built in code, true when they are strict. */
+    public boolean declaresStrictTypes() {
+        return declaresStrictTypes;
+    }
+
+    /** What producers promise, by header name, in the order written. */
+    public Map<String, HeaderPromise> headers() {
+        return headers;
+    }
+
+    /** Things that are legal but often a mistake, each with its place. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    @Override
+    public String toString() {
+        return source + " [" + Wording.list(byName.keySet()) + "]";
+    }
+
+    static String checkedTagHeader(String name, Place place) {
+        if (name.isBlank()) {
+            throw place.invalid("'tagHeader' is blank.", "Name the header that holds the tag, or leave it out.");
+        }
+        return name;
+    }
+
+    private static RuleSet inCode(List<Rule> rules, @Nullable String tagHeader) {
+        List<Located> located = rules.stream()
+                .map(rule -> new Located(rule, Place.IN_CODE.inRule(rule.name())))
+                .toList();
+        boolean strict = rules.stream().anyMatch(rule -> rule.selector().strictTypes());
+        return new RuleSet(Place.IN_CODE, located, tagHeader, strict, Map.of());
+    }
+
+    private void add(Located next, List<Located> all) {
+        Rule rule = next.rule();
+        if (byName.putIfAbsent(rule.name(), rule) != null) {
+            int firstLine = all.stream()
+                    .filter(each -> each.rule().name().equals(rule.name()))
+                    .findFirst()
+                    .orElseThrow()
+                    .place()
+                    .line();
+            throw next.place()
+                    .invalid(
+                            "Another rule" + (firstLine > 0 ? ", on line " + firstLine + "," : "") + " has this name.",
+                            "Rename one, or join the two selectors with OR.");
+        }
+        Rule first = all.get(0).rule();
+        if (rule.selector().strictTypes() != first.selector().strictTypes()) {
+            throw next.place()
+                    .invalid(
+                            "Its strictTypes differs from that of rule " + Wording.quote(first.name()) + ".",
+                            "Parse every selector of a rule set with the same strictTypes.");
+        }
+    }
+
+    private static UncheckedIOException unreadable(String source, IOException cause) {
+        return new UncheckedIOException("Rule set " + source + " cannot be read: " + cause, cause);
+    }
+}

@@ -1,0 +1,214 @@
+package io.github.camelselective.rules;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/**
+ * Reads one YAML document into {@link Node}s, within limits on size, nesting and alias expansion.
+ *
+ * <p>It works from the parser's events, because the library's own tree has no limit on nesting or on what aliases
+ * expand to, and because the events are the same in versions 2 and 3 of the library.
+ */
+final class YamlTree {
+    static final int MAX_CHARACTERS = 16 * 1024 * 1024;
+    static final int MAX_DEPTH = 16;
+
+    private static final char REPLACEMENT_CHARACTER = '\uFFFD';
+
+    private record Anchored(Node node, long size) {}
+
+    private final Iterator<Event> events;
+    private final Place file;
+    private final Map<String, Anchored> anchors = new HashMap<>();
+    private long expandedSize;
+
+    private YamlTree(String text, Place file) {
+        // With a smaller buffer the scanner copies a long value again at every refill.
+        LoadSettings settings = LoadSettings.builder()
+                .setBufferSize(text.length() + 1)
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .build();
+        this.events = new Parse(settings).parseString(text).iterator();
+        this.file = file;
+    }
+
+    static Node read(Reader reader, Place file) throws IOException {
+        String text = wholeText(reader, file);
+        try {
+            return new YamlTree(text, file).document();
+        } catch (MarkedYamlEngineException e) {
+            throw syntaxError(e, text, file);
+        } catch (ReaderException e) {
+            throw file.atLine(lineAt(text, text.indexOf(e.getCodePoint())))
+                    .invalid(
+                            "YAML does not allow the character U+%04X.".formatted(e.getCodePoint()),
+                            "Remove it, and save the file as plain UTF-8 text.");
+        } catch (YamlEngineException e) {
+            throw file.invalid("This is not valid YAML: " + e.getMessage(), "Save the file as YAML 1.2.");
+        }
+    }
+
+    private static String wholeText(Reader reader, Place file) throws IOException {
+        StringBuilder read = new StringBuilder();
+        char[] buffer = new char[8192];
+        for (int count = reader.read(buffer); count >= 0; count = reader.read(buffer)) {
+            if (read.append(buffer, 0, count).length() > MAX_CHARACTERS) {
+                throw file.invalid("It is longer than " + MAX_CHARACTERS + " characters.", "Split the rule set.");
+            }
+        }
+        String text = UnicodeText.withoutByteOrderMark(read.toString())
+                .replace("\r\n", "\n")
+                .replace('\r', '\n');
+        // A caller's lenient Reader leaves the replacement character, and a selector holding it would never match.
+        int damaged = Math.max(text.indexOf(UnicodeText.UNDECODABLE), text.indexOf(REPLACEMENT_CHARACTER));
+        if (damaged >= 0) {
+            throw file.atLine(lineAt(text, damaged))
+                    .invalid(
+                            "This line is not UTF-8 or UTF-16. The file may be in an encoding such as Windows-1252.",
+                            "Save it as UTF-8.");
+        }
+        return text;
+    }
+
+    private static int lineAt(String text, int index) {
+        return 1 + (int) text.chars().limit(Math.max(index, 0)).filter(c -> c == '\n').count();
+    }
+
+    private static InvalidRuleSetException syntaxError(MarkedYamlEngineException e, String text, Place file) {
+        int problemLine = lineOf(e.getProblemMark());
+        // An unclosed quote or a missing colon is noticed only further down.
+        boolean scanning = e.getContext() != null && e.getContext().startsWith("while scanning");
+        int line = scanning && e.getContextMark().isPresent() ? lineOf(e.getContextMark()) : problemLine;
+        String typed = text.lines().skip(Math.max(line - 1, 0)).findFirst().orElse("");
+        return file.atLine(line).invalid("This is not valid YAML: " + e.getProblem() + ".", remedyFor(typed));
+    }
+
+    private static String remedyFor(String line) {
+        if (line.indexOf('\t') >= 0) {
+            return "Use spaces, not tabs.";
+        }
+        if (line.contains("tags: *")) {
+            return "Write tags: '*' with the quotes, or leave tags out.";
+        }
+        if (line.contains("sql:")) {
+            return "If the selector starts with a quote or holds ': ', write 'sql: >-' and indent it on the next line.";
+        }
+        return "Check the indentation, colons and quotes on this line and the one before.";
+    }
+
+    private static int lineOf(Optional<Mark> mark) {
+        return mark.map(at -> at.getLine() + 1).orElse(0);
+    }
+
+    private Node document() {
+        List<Node> documents = new ArrayList<>();
+        while (events.hasNext()) {
+            if (events.next() instanceof NodeEvent start) {
+                Node node = node(start, 1);
+                // A closing "---" starts a second document that holds nothing.
+                if (!(node instanceof Node.Scalar scalar && scalar.text().isEmpty())) {
+                    documents.add(node);
+                }
+            }
+            if (documents.size() > 1) {
+                throw file.atLine(documents.get(1).line())
+                        .invalid("A second YAML document starts here.", "Put every rule under one 'rules:' key.");
+            }
+        }
+        if (documents.isEmpty()) {
+            throw file.invalid("It is empty.", "Write 'rules:' and list at least one rule under it.");
+        }
+        return documents.get(0);
+    }
+
+    private Node node(NodeEvent event, int depth) {
+        Place place = file.atLine(lineOf(event.getStartMark()));
+        if (depth > MAX_DEPTH) {
+            throw place.invalid("It is nested more than " + MAX_DEPTH + " levels deep.", "A rule set needs five.");
+        }
+        if (event instanceof AliasEvent alias) {
+            return expand(alias.getAlias().getValue(), place);
+        }
+        long sizeBefore = expandedSize;
+        Node node;
+        if (event instanceof ScalarEvent scalar) {
+            refuseTag(scalar.getTag(), place);
+            grow(scalar.getValue().length() + 1L, place);
+            node = new Node.Scalar(place.line(), scalar.getValue(), scalar.isPlain() && scalar.getTag().isEmpty());
+        } else {
+            refuseTag(((CollectionStartEvent) event).getTag(), place);
+            grow(1, place);
+            List<Node> children = children(depth + 1);
+            node = event.getEventId() == Event.ID.SequenceStart
+                    ? new Node.Sequence(place.line(), children)
+                    : mapping(place.line(), children);
+        }
+        event.getAnchor().ifPresent(name -> anchors.put(name.getValue(), new Anchored(node, expandedSize - sizeBefore)));
+        return node;
+    }
+
+    private List<Node> children(int depth) {
+        List<Node> children = new ArrayList<>();
+        while (events.next() instanceof NodeEvent child) {
+            children.add(node(child, depth));
+        }
+        return children;
+    }
+
+    private Node.Mapping mapping(int line, List<Node> keysAndValues) {
+        List<Node.Entry> entries = new ArrayList<>();
+        for (int i = 0; i < keysAndValues.size(); i += 2) {
+            if (!(keysAndValues.get(i) instanceof Node.Scalar key)) {
+                throw file.atLine(keysAndValues.get(i).line())
+                        .invalid("A key must be text.", "Put a value that starts with { or [ in quotes.");
+            }
+            entries.add(new Node.Entry(key, keysAndValues.get(i + 1)));
+        }
+        return new Node.Mapping(line, entries);
+    }
+
+    private Node expand(String alias, Place place) {
+        Anchored anchored = anchors.get(alias);
+        if (anchored == null) {
+            throw place.invalid(
+                    Wording.quote("*" + alias) + " is an alias, and no complete value above has that anchor.",
+                    "Define the anchor first, or put text that starts with * in quotes.");
+        }
+        grow(anchored.size(), place);
+        return anchored.node();
+    }
+
+    private void grow(long size, Place place) {
+        expandedSize += size;
+        if (expandedSize > MAX_CHARACTERS) {
+            throw place.invalid(
+                    "Its aliases expand it to more than " + MAX_CHARACTERS + " characters.", "Use fewer aliases.");
+        }
+    }
+
+    /** YAML reads {@code tags: !paid} as a typed empty value, which would select everything. */
+    private static void refuseTag(Optional<String> tag, Place place) {
+        if (tag.isPresent() && !tag.get().equals("tag:yaml.org,2002:str")) {
+            throw place.invalid(
+                    "YAML reads " + Wording.quote(tag.get()) + " as a type, and rule sets have none.",
+                    "To negate, use NOT in sql. Put text that starts with ! in quotes.");
+        }
+    }
+}
