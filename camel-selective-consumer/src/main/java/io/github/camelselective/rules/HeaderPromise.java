@@ -9,12 +9,12 @@ import java.util.List;
  *     the type can occur
  * @param required whether every message has the header
  */
-public record HeaderPromise(Type type, List<Object> values, boolean required) {
+public record HeaderPromise(ValueType type, List<Object> values, boolean required) {
     public HeaderPromise {
         values = List.copyOf(values);
     }
 
-    public enum Type {
+    public enum ValueType {
         /** Nothing is promised about the value. */
         ANY,
         /** Values are {@code String}. */

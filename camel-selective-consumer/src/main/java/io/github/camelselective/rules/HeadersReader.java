@@ -1,6 +1,6 @@
 package io.github.camelselective.rules;
 
-import io.github.camelselective.rules.HeaderPromise.Type;
+import io.github.camelselective.rules.HeaderPromise.ValueType;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,26 +39,26 @@ final class HeadersReader {
             return new HeaderPromise(type(node, header, file), List.of(), false);
         }
         if (node instanceof Node.Sequence) {
-            return listing(node, Type.ANY, false, header, file);
+            return listing(node, ValueType.ANY, false, header, file);
         }
         Node.Mapping longForm = node.asMapping(header, KEYS, file);
         Node typeNode = longForm.get("type");
         Node requiredNode = longForm.get("required");
         Node values = longForm.get("values");
-        Type type = typeNode == null ? Type.ANY : type(typeNode, header, file);
+        ValueType type = typeNode == null ? ValueType.ANY : type(typeNode, header, file);
         boolean required = requiredNode != null && requiredNode.asBoolean("'required'", file);
         return values == null
                 ? new HeaderPromise(type, List.of(), required)
                 : listing(values, type, required, header, file);
     }
 
-    private static Type type(Node node, String header, Place file) {
+    private static ValueType type(Node node, String header, Place file) {
         String name = node.asText("The type of " + header, file);
         return switch (name) {
-            case "text" -> Type.TEXT;
-            case "integer" -> Type.INTEGER;
-            case "number" -> Type.NUMBER;
-            case "boolean" -> Type.BOOLEAN;
+            case "text" -> ValueType.TEXT;
+            case "integer" -> ValueType.INTEGER;
+            case "number" -> ValueType.NUMBER;
+            case "boolean" -> ValueType.BOOLEAN;
             default ->
                 throw file.atLine(node.line())
                         .invalid(
@@ -67,12 +67,12 @@ final class HeadersReader {
         };
     }
 
-    private static HeaderPromise listing(Node node, Type declared, boolean required, String header, Place file) {
+    private static HeaderPromise listing(Node node, ValueType declared, boolean required, String header, Place file) {
         if (!(node instanceof Node.Sequence list) || list.items().isEmpty()) {
             throw file.atLine(node.line())
                     .invalid("The values of " + header + " must be a list of one or more.", "Write them as [TW, JP].");
         }
-        Type type = declared == Type.ANY ? typeOf(list.items()) : declared;
+        ValueType type = declared == ValueType.ANY ? typeOf(list.items()) : declared;
         List<Object> values = list.items().stream()
                 .map(item -> value(item, type, "A value of " + header, file))
                 .distinct()
@@ -80,14 +80,14 @@ final class HeadersReader {
         return new HeaderPromise(type, values, required);
     }
 
-    private static Type typeOf(List<Node> items) {
+    private static ValueType typeOf(List<Node> items) {
         if (allSpell(INTEGER, items)) {
-            return Type.INTEGER;
+            return ValueType.INTEGER;
         }
         if (allSpell(NUMBER, items)) {
-            return Type.NUMBER;
+            return ValueType.NUMBER;
         }
-        return allSpell(BOOLEAN, items) ? Type.BOOLEAN : Type.TEXT;
+        return allSpell(BOOLEAN, items) ? ValueType.BOOLEAN : ValueType.TEXT;
     }
 
     private static boolean allSpell(Pattern pattern, List<Node> items) {
@@ -97,7 +97,7 @@ final class HeadersReader {
                         && pattern.matcher(scalar.text()).matches());
     }
 
-    private static Object value(Node item, Type type, String what, Place file) {
+    private static Object value(Node item, ValueType type, String what, Place file) {
         String text = item.asText(what, file);
         try {
             return switch (type) {
@@ -110,7 +110,7 @@ final class HeadersReader {
             throw file.atLine(item.line())
                     .invalid(
                             what + ", " + Wording.quote(text) + ", is not "
-                                    + (type == Type.INTEGER ? "a 64-bit integer." : "a number."),
+                                    + (type == ValueType.INTEGER ? "a 64-bit integer." : "a number."),
                             "Correct it, or declare 'type: text'.");
         }
     }

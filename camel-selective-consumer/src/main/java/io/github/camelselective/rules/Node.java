@@ -45,7 +45,9 @@ sealed interface Node {
     default String asText(String what, Place place) {
         if (!(this instanceof Scalar scalar)) {
             throw place.atLine(line())
-                    .invalid(what + " must be text, not a " + (this instanceof Sequence ? "list." : "mapping."), "Write one value, in quotes if it starts with [ or {.");
+                    .invalid(
+                            what + " must be text, not a " + (this instanceof Sequence ? "list." : "mapping."),
+                            "Write one value, in quotes if it starts with [ or {.");
         }
         if (scalar.plain() && Set.of("", "~", "null", "Null", "NULL").contains(scalar.text())) {
             throw place.atLine(line())

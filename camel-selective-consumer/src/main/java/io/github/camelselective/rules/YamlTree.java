@@ -88,7 +88,11 @@ final class YamlTree {
     }
 
     private static int lineAt(String text, int index) {
-        return 1 + (int) text.chars().limit(Math.max(index, 0)).filter(c -> c == '\n').count();
+        return 1
+                + (int) text.chars()
+                        .limit(Math.max(index, 0))
+                        .filter(c -> c == '\n')
+                        .count();
     }
 
     private static InvalidRuleSetException syntaxError(MarkedYamlEngineException e, String text, Place file) {
@@ -151,7 +155,10 @@ final class YamlTree {
         if (event instanceof ScalarEvent scalar) {
             refuseTag(scalar.getTag(), place);
             grow(scalar.getValue().length() + 1L, place);
-            node = new Node.Scalar(place.line(), scalar.getValue(), scalar.isPlain() && scalar.getTag().isEmpty());
+            node = new Node.Scalar(
+                    place.line(),
+                    scalar.getValue(),
+                    scalar.isPlain() && scalar.getTag().isEmpty());
         } else {
             refuseTag(((CollectionStartEvent) event).getTag(), place);
             grow(1, place);
@@ -160,7 +167,8 @@ final class YamlTree {
                     ? new Node.Sequence(place.line(), children)
                     : mapping(place.line(), children);
         }
-        event.getAnchor().ifPresent(name -> anchors.put(name.getValue(), new Anchored(node, expandedSize - sizeBefore)));
+        event.getAnchor()
+                .ifPresent(name -> anchors.put(name.getValue(), new Anchored(node, expandedSize - sizeBefore)));
         return node;
     }
 
