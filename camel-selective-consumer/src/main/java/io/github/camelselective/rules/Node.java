@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 sealed interface Node {
     int line();
 
-    /** @param plain written without quotes or a block indicator */
+    /** A single value, plain when written without quotes or a block indicator. */
     record Scalar(int line, String text, boolean plain) implements Node {}
 
     record Sequence(int line, List<Node> items) implements Node {}

@@ -97,7 +97,7 @@ public final class RuleSet {
         return rules;
     }
 
-    /** @throws InvalidRuleSetException if no rule has that name */
+    /** The rule of that name. If there is none, the exception lists the names. */
     public Rule rule(String name) {
         Rule rule = byName.get(name);
         if (rule == null) {
