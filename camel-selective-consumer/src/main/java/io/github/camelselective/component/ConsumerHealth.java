@@ -1,0 +1,57 @@
+package io.github.camelselective.component;
+
+import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.Persistence;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.Consumer;
+import org.apache.camel.health.HealthCheck;
+import org.apache.camel.health.HealthCheckAware;
+import org.apache.camel.health.HealthCheckResultBuilder;
+
+/** Down while the consumer cannot park or hand on, and otherwise as healthy as the wrapped consumer. */
+final class ConsumerHealth implements HealthCheck {
+    private final String place;
+    private final Persistence persistence;
+    private final Channel channel;
+    private final Consumer wrapped;
+    private volatile boolean enabled = true;
+
+    ConsumerHealth(String place, Persistence persistence, Channel channel, Consumer wrapped) {
+        this.place = place;
+        this.persistence = persistence;
+        this.channel = channel;
+        this.wrapped = wrapped;
+    }
+
+    @Override
+    public Result call(Map<String, Object> options) {
+        HealthCheckResultBuilder result = HealthCheckResultBuilder.on(this);
+        Optional<String> trouble = persistence.trouble().or(channel::trouble);
+        if (trouble.isPresent()) {
+            return result.down().message(trouble.get()).build();
+        }
+        HealthCheck inner = wrapped instanceof HealthCheckAware aware ? aware.getHealthCheck() : null;
+        return inner == null ? result.up().build() : inner.call(options);
+    }
+
+    @Override
+    public String getGroup() {
+        return "camel";
+    }
+
+    @Override
+    public String getId() {
+        return SelectiveComponent.SCHEME + ":" + place;
+    }
+
+    @Override
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    @Override
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+}

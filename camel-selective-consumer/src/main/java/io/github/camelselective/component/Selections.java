@@ -1,0 +1,98 @@
+package io.github.camelselective.component;
+
+import io.github.camelselective.plan.Printable;
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.selector.Conditions;
+import io.github.camelselective.selector.InvalidSelectorException;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.transport.Selection;
+import io.github.camelselective.transport.SelectiveOptions;
+import io.github.camelselective.transport.SetupException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns an endpoint's options into what it selects. */
+final class Selections {
+    static final String DEFAULT_TAG_HEADER = "tag";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Selections.class);
+    private static final String PROPERTY = "#property:";
+
+    private final SelectiveEndpoint endpoint;
+    private final SelectiveOptions options;
+    private final String place;
+
+    Selections(SelectiveEndpoint endpoint) {
+        this.endpoint = endpoint;
+        this.options = endpoint.getConfiguration();
+        this.place = endpoint.station().place();
+    }
+
+    Selection resolve() {
+        try {
+            return withRule(rules());
+        } catch (SetupException e) {
+            throw e.in(place);
+        } catch (InvalidSelectorException e) {
+            throw e.in(place);
+        }
+    }
+
+    private @Nullable RuleSet rules() {
+        Object ruleSet = options.getRuleSet();
+        if (endpoint.getRule() != null && ruleSet == null) {
+            throw new SetupException("rule names a rule of a rule set, and there is none.", "Set ruleSet too.");
+        }
+        // A rule set on the component is there for the endpoints that name a rule.
+        boolean wanted = endpoint.getRule() != null || endpoint.written().contains("ruleset");
+        return ruleSet == null || !wanted ? null : RuleSets.load(endpoint.getCamelContext(), ruleSet);
+    }
+
+    private Selection withRule(@Nullable RuleSet rules) {
+        if (rules == null) {
+            String tagHeader = Objects.requireNonNullElse(options.getTagHeader(), DEFAULT_TAG_HEADER);
+            return new Selection(
+                    parse(tagHeader, Boolean.TRUE.equals(options.getStrictTypes())), tagHeader, null, null);
+        }
+        String name = endpoint.getRule();
+        if (name == null) {
+            throw new SetupException(
+                    "ruleSet does not say which of its rules this endpoint selects by.",
+                    "Set rule to one of their names.");
+        }
+        RuleSets.requireAgreement(options, rules);
+        Rule rule = rules.rule(name);
+        rule.selector().warnings().forEach(warning -> LOG.warn("In {}, rule '{}': {}", place, name, warning));
+        Selector own = parse(rules.tagHeader(), rules.strictTypes());
+        Selector both = own.matchesEverything()
+                ? rule.selector()
+                : Selector.of(Conditions.and(List.of(rule.selector().tree(), own.tree())), rules.strictTypes());
+        return new Selection(both, rules.tagHeader(), rules, rule);
+    }
+
+    private Selector parse(String tagHeader, boolean strictTypes) {
+        if (tagHeader.isBlank()) {
+            throw new SetupException("tagHeader is blank.", "Name the header that holds the tag, or leave it out.");
+        }
+        Selector selector = Selector.parse(text(endpoint.getTags()), text(endpoint.getSql()), tagHeader, strictTypes);
+        selector.warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));
+        return selector;
+    }
+
+    private @Nullable String text(@Nullable String option) {
+        if (option == null || !option.startsWith(PROPERTY)) {
+            return option;
+        }
+        String key = option.substring(PROPERTY.length()).strip();
+        return endpoint.getCamelContext()
+                .getPropertiesComponent()
+                .resolveProperty(key)
+                .orElseThrow(() -> new SetupException(
+                        "There is no property '" + Printable.line(key, 100) + "'.",
+                        "Define it, for example in application.properties."));
+    }
+}

@@ -1,0 +1,93 @@
+package io.github.camelselective.component;
+
+import io.github.camelselective.component.uri.SelectiveUri;
+import io.github.camelselective.component.uri.UriRepair;
+import io.github.camelselective.transport.SelectiveOptions;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.annotations.Component;
+import org.apache.camel.support.DefaultComponent;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a route only the messages that a tag expression and an SQL predicate select. */
+@Component(SelectiveComponent.SCHEME)
+public class SelectiveComponent extends DefaultComponent {
+    static final String SCHEME = "selective";
+
+    @Metadata(description = "The defaults for every endpoint of this component.")
+    private SelectiveOptions configuration = new SelectiveOptions();
+
+    private final Set<Station> stations = Collections.synchronizedSet(new LinkedHashSet<>());
+    private final CompetingConsumers competingConsumers = new CompetingConsumers();
+    private final UriRepair uriRepair = new UriRepair();
+
+    public SelectiveOptions getConfiguration() {
+        return configuration;
+    }
+
+    public void setConfiguration(SelectiveOptions configuration) {
+        this.configuration = configuration;
+    }
+
+    /** The counts of every endpoint that has started, until its route is removed. */
+    public List<EndpointCounts> counts() {
+        return List.copyOf(stations).stream().map(Station::counts).toList();
+    }
+
+    @Override
+    public boolean useRawUri() {
+        return true;
+    }
+
+    @Override
+    public Endpoint createEndpoint(String uri, @Nullable Map<String, Object> properties) {
+        CamelContext context = getCamelContext();
+        String routeId = context.getCamelContextExtension().getCreateRoute();
+        if (routeId == null) {
+            // Each look-up of a non-singleton adds an entry, and a template looks up once per message.
+            forget(endpoint -> endpoint.station().routeId() == null
+                    && endpoint.getEndpointUri().equals(uri));
+        }
+        EndpointOptions options = new EndpointOptions(this);
+        SelectiveUri parsed = uriRepair.read(context, routeId, uri, options::isOurs);
+        SelectiveEndpoint endpoint = new SelectiveEndpoint(uri, this, parsed.wrapped(), routeId);
+        Map<String, Object> given = new LinkedHashMap<>(parsed.options());
+        given.putAll(properties == null ? Map.of() : properties);
+        options.apply(endpoint, given);
+        if (routeId != null) {
+            // A lazy producer or a route that starts later would hide a mistake until then.
+            endpoint.selection();
+        }
+        return endpoint;
+    }
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) {
+        return createEndpoint(uri, parameters);
+    }
+
+    Set<Station> stations() {
+        return stations;
+    }
+
+    CompetingConsumers competingConsumers() {
+        return competingConsumers;
+    }
+
+    /** Takes endpoints out of Camel's registry. */
+    void forget(java.util.function.Predicate<SelectiveEndpoint> which) {
+        var registry = getCamelContext().getEndpointRegistry();
+        registry.entrySet().stream()
+                .filter(entry -> entry.getValue() instanceof SelectiveEndpoint endpoint && which.test(endpoint))
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(registry::remove);
+    }
+}

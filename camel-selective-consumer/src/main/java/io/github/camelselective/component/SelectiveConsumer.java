@@ -1,0 +1,155 @@
+package io.github.camelselective.component;
+
+import io.github.camelselective.guard.Guard;
+import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Misses;
+import io.github.camelselective.transport.Persistence;
+import io.github.camelselective.transport.Selection;
+import io.github.camelselective.transport.SelectiveOptions;
+import io.github.camelselective.transport.SetupException;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Consumer;
+import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.RouteAware;
+import org.apache.camel.ShutdownRunningTask;
+import org.apache.camel.StartupListener;
+import org.apache.camel.Suspendable;
+import org.apache.camel.spi.RouteIdAware;
+import org.apache.camel.spi.ShutdownAware;
+import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Selective Consumer. Camel talks to the outer consumer only, so this passes all of that on to the wrapped one. */
+final class SelectiveConsumer extends DefaultConsumer implements Suspendable, ShutdownAware, StartupListener {
+    private static final Logger LOG = LoggerFactory.getLogger(SelectiveConsumer.class);
+
+    private final SelectiveEndpoint endpoint;
+    private final Channel channel;
+    private final Persistence persistence;
+    private final RouteErrorHandler errorHandler;
+    private final @Nullable Sender discard;
+    private final CompetingConsumers.@Nullable Member member;
+    private final Consumer wrapped;
+
+    SelectiveConsumer(SelectiveEndpoint endpoint, Processor processor, Channel channel) throws Exception {
+        super(endpoint, processor);
+        this.endpoint = endpoint;
+        this.channel = channel;
+        Station station = endpoint.station();
+        Selection selection = endpoint.selection();
+        SelectiveOptions options = endpoint.getConfiguration();
+        boolean shared = channel.plan().shared();
+        Object group = channel.group();
+        this.member =
+                group == null ? null : new CompetingConsumers.Member(group, shared, selection.selector(), station);
+        this.persistence = new Persistence(station.place());
+        this.errorHandler = new RouteErrorHandler(this::getRoute);
+        this.discard = Sender.forDiscards(endpoint);
+        this.wrapped = channel.createConsumer(new Gate(
+                new Guard(
+                        selection.selector(),
+                        shared,
+                        selection.rules(),
+                        options.getMaxDeliveries(),
+                        options.getUnclaimedAfter()),
+                new Misses(station.place(), selection.selector()),
+                station.tally(),
+                new Gate.Exits(getAsyncProcessor(), errorHandler, discard),
+                persistence));
+        setHealthCheck(new ConsumerHealth(station.place(), persistence, channel, wrapped));
+    }
+
+    @Override
+    public void setRoute(Route route) {
+        super.setRoute(route);
+        if (wrapped instanceof RouteAware aware) {
+            aware.setRoute(route);
+        }
+    }
+
+    @Override
+    public void setRouteId(String routeId) {
+        super.setRouteId(routeId);
+        if (wrapped instanceof RouteIdAware aware) {
+            aware.setRouteId(routeId);
+        }
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        String place = endpoint.station().place();
+        try {
+            if (member != null) {
+                endpoint.getComponent().competingConsumers().join(member);
+            }
+            LOG.info("Plan of {}: {}", place, channel.plan());
+            channel.plan().warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));
+            persistence.start();
+            ServiceHelper.startService(discard);
+            endpoint.getComponent().stations().add(endpoint.station());
+            channel.start(wrapped);
+        } catch (SetupException e) {
+            throw e.in(place);
+        }
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        persistence.stop();
+        try {
+            channel.stop(wrapped);
+        } finally {
+            if (member != null) {
+                endpoint.getComponent().competingConsumers().leave(member);
+            }
+            ServiceHelper.stopService(discard, errorHandler);
+            super.doStop();
+        }
+    }
+
+    @Override
+    protected void doShutdown() throws Exception {
+        ServiceHelper.stopAndShutdownServices(wrapped, discard);
+        super.doShutdown();
+    }
+
+    @Override
+    protected void doSuspend() throws Exception {
+        channel.suspend(wrapped);
+    }
+
+    @Override
+    protected void doResume() throws Exception {
+        channel.resume(wrapped);
+    }
+
+    @Override
+    public boolean deferShutdown(ShutdownRunningTask task) {
+        return wrapped instanceof ShutdownAware aware && aware.deferShutdown(task);
+    }
+
+    @Override
+    public int getPendingExchangesSize() {
+        return wrapped instanceof ShutdownAware aware ? aware.getPendingExchangesSize() : 0;
+    }
+
+    @Override
+    public void prepareShutdown(boolean suspendOnly, boolean forced) {
+        if (wrapped instanceof ShutdownAware aware) {
+            aware.prepareShutdown(suspendOnly, forced);
+        }
+    }
+
+    @Override
+    public void onCamelContextStarted(CamelContext context, boolean alreadyStarted) throws Exception {
+        if (wrapped instanceof StartupListener listener) {
+            listener.onCamelContextStarted(context, alreadyStarted);
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package io.github.camelselective.component;
+
+import io.github.camelselective.plan.Plan;
+import io.github.camelselective.plan.Reason;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.PushdownMode;
+import io.github.camelselective.transport.Selection;
+import io.github.camelselective.transport.SelectiveConstants;
+import io.github.camelselective.transport.SelectiveOptions;
+import io.github.camelselective.transport.SetupException;
+import io.github.camelselective.transport.Source;
+import io.github.camelselective.transport.WrappedUri;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.camel.Category;
+import org.apache.camel.Consumer;
+import org.apache.camel.DelegateEndpoint;
+import org.apache.camel.Endpoint;
+import org.apache.camel.MultipleConsumersSupport;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriPath;
+import org.apache.camel.support.DefaultEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Consume, filter or route only the messages that a tag expression and an SQL predicate select. */
+@UriEndpoint(
+        firstVersion = "0.1.0",
+        scheme = SelectiveComponent.SCHEME,
+        title = "Selective",
+        syntax = "selective:delegateUri",
+        lenientProperties = true,
+        remote = false,
+        category = {Category.MESSAGING},
+        headersClass = SelectiveConstants.class)
+public final class SelectiveEndpoint extends DefaultEndpoint implements DelegateEndpoint, MultipleConsumersSupport {
+    private static final String FILTER = "filter";
+
+    @UriPath(description = "The endpoint to wrap, or filter:name for a filter that stops what it does not select.")
+    @Metadata(required = true)
+    private final String delegateUri;
+
+    @UriParam(defaultValue = "*", description = "A tag expression, such as paid || shipped. It is ANDed with sql.")
+    private @Nullable String tags;
+
+    @UriParam(description = "An SQL predicate, or #property:key. Blank matches everything.")
+    private @Nullable String sql;
+
+    @UriParam(description = "The rule in ruleSet that this endpoint selects by.")
+    private @Nullable String rule;
+
+    @UriParam
+    private SelectiveOptions configuration;
+
+    private final WrappedUri wrapped;
+    private final Station station;
+    private final Set<String> written = new HashSet<>();
+    private volatile @Nullable Selection selection;
+
+    SelectiveEndpoint(String uri, SelectiveComponent component, WrappedUri wrapped, @Nullable String routeId) {
+        super(uri, component);
+        this.wrapped = wrapped;
+        this.delegateUri = wrapped.base();
+        this.configuration = component.getConfiguration().copy();
+        this.station = new Station(routeId, SelectiveComponent.SCHEME + ":" + wrapped);
+    }
+
+    @Override
+    public SelectiveComponent getComponent() {
+        return (SelectiveComponent) super.getComponent();
+    }
+
+    /** Camel's cache takes {@code '+886'} and {@code ' 886'} for one endpoint, so ours stay out of it. */
+    @Override
+    public boolean isSingleton() {
+        return false;
+    }
+
+    @Override
+    public boolean isSingletonProducer() {
+        return true;
+    }
+
+    @Override
+    public boolean isLenientProperties() {
+        return true;
+    }
+
+    /** Whether consumers may compete is for the wrapped component and the guard to say. */
+    @Override
+    public boolean isMultipleConsumersSupported() {
+        return true;
+    }
+
+    @Override
+    public Endpoint getEndpoint() {
+        return isFilter() ? this : getCamelContext().getEndpoint(wrapped.uri());
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        return new SelectiveConsumer(this, processor, channel());
+    }
+
+    @Override
+    public Producer createProducer() {
+        if (isFilter() && !wrapped.options().isEmpty()) {
+            throw new SetupException(
+                            "A filter has no option " + wrapped.options().get(0).getKey() + ".",
+                            "It takes tags, sql, ruleSet, rule, tagHeader, strictTypes and discardTo.")
+                    .in(station.place());
+        }
+        return new SelectiveProducer(this, isFilter() ? null : getEndpoint());
+    }
+
+    /** Internal. What a consumer of this endpoint does. It contacts no broker. */
+    public Plan plan() {
+        return channel().plan();
+    }
+
+    /** Internal. The messages that were parked from this endpoint's queue. */
+    public ParkingLot parkingLot() {
+        Selection everything = new Selection(Selector.parse(""), Selections.DEFAULT_TAG_HEADER, null, null);
+        return Transports.find(getCamelContext(), wrapped).parkingLot(source(everything));
+    }
+
+    Selection selection() {
+        Selection known = selection;
+        if (known == null) {
+            known = new Selections(this).resolve();
+            selection = known;
+        }
+        return known;
+    }
+
+    private Channel channel() {
+        Selection selected = selection();
+        try {
+            if (isFilter()) {
+                throw new SetupException(
+                        "A filter has no messages of its own to consume.",
+                        "Use it in to(), or wrap an endpoint, as in selective:jms:queue:orders.");
+            }
+            if (configuration.getMaxDeliveries() < 1) {
+                throw new SetupException("maxDeliveries counts the first delivery too.", "Set it to 1 or more.");
+            }
+            Channel channel = Transports.find(getCamelContext(), wrapped).open(source(selected));
+            requirePushdown(channel.plan(), selected);
+            return channel;
+        } catch (SetupException e) {
+            throw e.in(station.place());
+        }
+    }
+
+    private void requirePushdown(Plan plan, Selection selected) {
+        if (configuration.getPushdown() == PushdownMode.REQUIRED
+                && plan.pushed() == null
+                && !selected.selector().matchesEverything()) {
+            throw new SetupException(
+                    "pushdown=required, but the broker can filter nothing: "
+                            + plan.keptLocal().stream()
+                                    .limit(5)
+                                    .map(Reason::toString)
+                                    .collect(Collectors.joining(", "))
+                            + ".",
+                    "Change that, or use pushdown=auto.");
+        }
+    }
+
+    private Source source(Selection selected) {
+        return new Source(getCamelContext(), wrapped, selected, configuration, Set.copyOf(written));
+    }
+
+    private boolean isFilter() {
+        return wrapped.scheme().equals(FILTER);
+    }
+
+    @Override
+    protected void doShutdown() throws Exception {
+        getComponent().stations().remove(station);
+        super.doShutdown();
+    }
+
+    Station station() {
+        return station;
+    }
+
+    Set<String> written() {
+        return written;
+    }
+
+    public String getDelegateUri() {
+        return delegateUri;
+    }
+
+    public @Nullable String getTags() {
+        return tags;
+    }
+
+    public void setTags(@Nullable String tags) {
+        this.tags = tags;
+    }
+
+    public @Nullable String getSql() {
+        return sql;
+    }
+
+    public void setSql(@Nullable String sql) {
+        this.sql = sql;
+    }
+
+    public @Nullable String getRule() {
+        return rule;
+    }
+
+    public void setRule(@Nullable String rule) {
+        this.rule = rule;
+    }
+
+    public SelectiveOptions getConfiguration() {
+        return configuration;
+    }
+
+    public void setConfiguration(SelectiveOptions configuration) {
+        this.configuration = configuration;
+    }
+}

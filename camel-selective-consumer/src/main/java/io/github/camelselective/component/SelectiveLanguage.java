@@ -1,0 +1,54 @@
+package io.github.camelselective.component;
+
+import io.github.camelselective.selector.InvalidSelectorException;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.transport.ExchangeView;
+import io.github.camelselective.transport.SelectiveOptions;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.Expression;
+import org.apache.camel.Predicate;
+import org.apache.camel.spi.annotations.Language;
+import org.apache.camel.support.LanguageSupport;
+import org.apache.camel.support.PredicateToExpressionAdapter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Internal. The SQL of {@code selective:} as a Camel language, with the component's tagHeader and strictTypes. */
+@Language(SelectiveComponent.SCHEME)
+public final class SelectiveLanguage extends LanguageSupport {
+    private static final Logger LOG = LoggerFactory.getLogger(SelectiveLanguage.class);
+
+    @Override
+    public Predicate createPredicate(String sql) {
+        CamelContext context = getCamelContext();
+        SelectiveOptions options = context.getComponent(SelectiveComponent.SCHEME, SelectiveComponent.class)
+                .getConfiguration();
+        String routeId = context.getCamelContextExtension().getCreateRoute();
+        String place = routeId == null ? "the selective language" : "route '" + routeId + "'";
+        try {
+            Selector selector = Selector.parse(
+                    null,
+                    loadResource(sql),
+                    Objects.requireNonNullElse(options.getTagHeader(), Selections.DEFAULT_TAG_HEADER),
+                    Boolean.TRUE.equals(options.getStrictTypes()));
+            selector.warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));
+            return new Matches(selector);
+        } catch (InvalidSelectorException e) {
+            throw e.in(place);
+        }
+    }
+
+    @Override
+    public Expression createExpression(String sql) {
+        return PredicateToExpressionAdapter.toExpression(createPredicate(sql));
+    }
+
+    private record Matches(Selector selector) implements Predicate {
+        @Override
+        public boolean matches(Exchange exchange) {
+            return selector.matches(new ExchangeView(exchange));
+        }
+    }
+}

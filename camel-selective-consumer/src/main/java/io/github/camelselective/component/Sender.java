@@ -1,0 +1,73 @@
+package io.github.camelselective.component;
+
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProducer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePattern;
+import org.apache.camel.StreamCache;
+import org.apache.camel.spi.ProducerCache;
+import org.apache.camel.support.AsyncProcessorSupport;
+import org.apache.camel.support.cache.DefaultProducerCache;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Sends exchanges to one endpoint, as {@code to} does. */
+class Sender extends AsyncProcessorSupport {
+    private final Endpoint target;
+    private final ProducerCache producers;
+
+    Sender(Endpoint target) {
+        this.target = target;
+        this.producers = new DefaultProducerCache(this, target.getCamelContext(), 0);
+    }
+
+    /** The sender to the endpoint's {@code discardTo}, if it has one. It leaves the exchange as it was, bar a failure. */
+    static @Nullable Sender forDiscards(SelectiveEndpoint endpoint) {
+        String uri = endpoint.getConfiguration().getDiscardTo();
+        return uri == null ? null : new CopySender(endpoint.getCamelContext().getEndpoint(uri));
+    }
+
+    @Override
+    public boolean process(Exchange exchange, AsyncCallback callback) {
+        exchange.setProperty(Exchange.TO_ENDPOINT, target.getEndpointUri());
+        return producers.doInAsyncProducer(target, exchange, callback, AsyncProducer::process);
+    }
+
+    @Override
+    protected void doStart() {
+        ServiceHelper.startService(target, producers);
+        // A producer that cannot be created should stop the start, not fail the first message.
+        producers.releaseProducer(target, producers.acquireProducer(target));
+    }
+
+    @Override
+    protected void doStop() {
+        ServiceHelper.stopService(producers);
+    }
+
+    @Override
+    protected void doShutdown() {
+        ServiceHelper.stopAndShutdownService(producers);
+    }
+
+    private static final class CopySender extends Sender {
+        CopySender(Endpoint target) {
+            super(target);
+        }
+
+        @Override
+        public boolean process(Exchange exchange, AsyncCallback callback) {
+            Exchange copy = exchange.copy();
+            copy.setPattern(ExchangePattern.InOnly);
+            return super.process(copy, doneSync -> {
+                exchange.setException(copy.getException());
+                exchange.setRollbackOnly(exchange.isRollbackOnly() || copy.isRollbackOnly());
+                if (exchange.getMessage().getBody() instanceof StreamCache cache) {
+                    cache.reset();
+                }
+                callback.done(doneSync);
+            });
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.github.camelselective.component;
+
+import io.github.camelselective.plan.Printable;
+import io.github.camelselective.transport.PlainTransport;
+import io.github.camelselective.transport.SetupException;
+import io.github.camelselective.transport.Transport;
+import io.github.camelselective.transport.WrappedUri;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
+
+/** Finds the transport for a wrapped endpoint. */
+final class Transports {
+    private static final String PATH = "META-INF/services/io/github/camelselective/transport/";
+
+    private Transports() {}
+
+    static Transport find(CamelContext context, WrappedUri wrapped) {
+        List<String> kinds = kinds(context, wrapped.scheme());
+        for (String kind : kinds) {
+            Optional<Transport> transport =
+                    context.getCamelContextExtension().getFactoryFinder(PATH).newInstance(kind, Transport.class);
+            if (transport.isPresent()) {
+                return transport.get();
+            }
+        }
+        return new PlainTransport(kinds.get(0));
+    }
+
+    /**
+     * The schemes of the component's class and its superclasses. A JMS component may be registered under any name, and
+     * those of ActiveMQ and AMQP extend it.
+     */
+    private static List<String> kinds(CamelContext context, String scheme) {
+        Component component = context.getComponent(scheme);
+        if (component == null) {
+            throw new SetupException(
+                    "There is no Camel component " + Printable.line(scheme, 50) + ".",
+                    "Check the spelling, or add the dependency org.apache.camel:camel-" + Printable.line(scheme, 50)
+                            + ".");
+        }
+        List<String> kinds = new ArrayList<>();
+        for (Class<?> type = component.getClass(); type != null; type = type.getSuperclass()) {
+            var named = type.getDeclaredAnnotation(org.apache.camel.spi.annotations.Component.class);
+            if (named != null) {
+                kinds.addAll(List.of(named.value().split(",")));
+            }
+        }
+        return kinds.isEmpty() ? List.of(scheme) : kinds;
+    }
+}

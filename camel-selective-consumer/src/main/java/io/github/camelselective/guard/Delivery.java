@@ -1,0 +1,25 @@
+package io.github.camelselective.guard;
+
+import io.github.camelselective.selector.MessageView;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a transport knows about one delivery.
+ *
+ * @param failedAttempts how often the route has failed on this message
+ * @param hops how often it was handed back
+ * @param age how long ago it was first handed back
+ * @param whyImmovable why it cannot go to another consumer, or null when it can
+ */
+public record Delivery(
+        MessageView message,
+        int failedAttempts,
+        int hops,
+        Duration age,
+        @Nullable String whyImmovable) {
+    /** A delivery with no history. */
+    public static Delivery of(MessageView message) {
+        return new Delivery(message, 0, 0, Duration.ZERO, null);
+    }
+}

@@ -1,0 +1,102 @@
+package io.github.camelselective.guard;
+
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.UnreadableMessageException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides the outcome of each delivery for one consumer. Immutable, and without side effects. */
+public final class Guard {
+    /** Age alone would park a message that waited in a backlog and was offered only once. */
+    public static final int MIN_HOPS = 10;
+
+    private static final Outcome SELECT = new Outcome.Select();
+    private static final Outcome SKIP = new Outcome.Skip();
+    private static final Outcome.Move HAND_BACK = new Outcome.HandBack();
+
+    private final Selector selector;
+    private final boolean shared;
+    private final @Nullable RuleSet rules;
+    private final int maxDeliveries;
+    private final Duration unclaimedAfter;
+
+    /**
+     * Creates the guard of one consumer.
+     *
+     * @param shared whether other consumers need what this one does not select
+     * @param rules who those consumers are, if known
+     */
+    public Guard(
+            Selector selector, boolean shared, @Nullable RuleSet rules, int maxDeliveries, Duration unclaimedAfter) {
+        this.selector = selector;
+        this.shared = shared;
+        this.rules = rules;
+        this.maxDeliveries = maxDeliveries;
+        this.unclaimedAfter = unclaimedAfter;
+    }
+
+    public Outcome decide(Delivery delivery) {
+        Outcome outcome;
+        try {
+            if (selector.matches(delivery.message())) {
+                outcome = SELECT;
+            } else if (shared) {
+                return dispose(delivery);
+            } else {
+                outcome = SKIP;
+            }
+        } catch (UnreadableMessageException unreadable) {
+            Rule owner = shared && delivery.whyImmovable() == null ? owner(delivery.message(), false) : null;
+            if (owner != null) {
+                return new Outcome.HandOn(owner);
+            }
+            outcome = new Outcome.Fail(unreadable);
+        }
+        return delivery.failedAttempts() < maxDeliveries
+                ? outcome
+                : new Outcome.Park(ParkReason.FAILED, "it used up maxDeliveries=" + maxDeliveries);
+    }
+
+    /** Where a message on a shared channel goes when the one who holds it will not process it. */
+    public Outcome.Move dispose(Delivery delivery) {
+        Rule owner = owner(delivery.message(), true);
+        if (rules != null && owner == null) {
+            return unclaimed("no rule matches it");
+        }
+        if (delivery.whyImmovable() != null) {
+            return unclaimed("its consumer does not select it, and " + delivery.whyImmovable());
+        }
+        if (owner != null) {
+            return new Outcome.HandOn(owner);
+        }
+        return delivery.hops() >= MIN_HOPS && delivery.age().compareTo(unclaimedAfter) >= 0
+                ? unclaimed("no consumer selected it within unclaimedAfter")
+                : HAND_BACK;
+    }
+
+    /**
+     * The first rule that matches. Failing that, and if asked, the first that cannot read the message: it is for that
+     * rule's consumer to fail on it.
+     */
+    private @Nullable Rule owner(MessageView message, boolean orUndecided) {
+        Rule undecided = null;
+        for (Rule rule : rules == null ? List.<Rule>of() : rules.rules()) {
+            try {
+                if (rule.selector().matches(message)) {
+                    return rule;
+                }
+            } catch (UnreadableMessageException unreadable) {
+                undecided = undecided == null ? rule : undecided;
+            }
+        }
+        return orUndecided ? undecided : null;
+    }
+
+    private static Outcome.Park unclaimed(String detail) {
+        return new Outcome.Park(ParkReason.UNCLAIMED, detail);
+    }
+}

@@ -1,0 +1,27 @@
+package io.github.camelselective.guard;
+
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.selector.UnreadableMessageException;
+
+/** What becomes of one delivery. */
+public sealed interface Outcome {
+    /** It enters the route. */
+    record Select() implements Outcome {}
+
+    /** Nobody else needs it: acknowledge it, after {@code discardTo} if that is set. */
+    record Skip() implements Outcome {}
+
+    /** The answer depends on something unreadable, so it fails as if the route had thrown. */
+    record Fail(UnreadableMessageException cause) implements Outcome {}
+
+    /** A copy goes elsewhere, and the original is acknowledged only once the copy is safe. */
+    sealed interface Move extends Outcome {}
+
+    /** It goes to the consumer of this rule. */
+    record HandOn(Rule owner) implements Move {}
+
+    /** It goes back for the other consumers, whoever they are. */
+    record HandBack() implements Move {}
+
+    record Park(ParkReason reason, String detail) implements Move {}
+}

@@ -1,0 +1,14 @@
+package io.github.camelselective.plan;
+
+import io.github.camelselective.selector.Condition;
+
+/**
+ * One header against literals, with the answer that a message must give: the unit that a {@link Dialect} translates.
+ *
+ * <p>A missing header satisfies an atom only when the leaf is {@code IS NULL} and holds. So {@code NOT (a = 'x')} is
+ * the atom "a is present and is not the text x", which a number satisfies too.
+ *
+ * @param leaf a comparison with a literal on the right, {@code IN}, {@code LIKE} or {@code IS NULL}
+ * @param holds whether the leaf must be true, or else false
+ */
+public record Atom(String header, Condition leaf, boolean holds, boolean strictTypes) {}

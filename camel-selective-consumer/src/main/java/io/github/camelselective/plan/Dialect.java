@@ -1,0 +1,25 @@
+package io.github.camelselective.plan;
+
+import org.jspecify.annotations.Nullable;
+
+/** What one kind of broker can filter correctly. */
+@FunctionalInterface
+public interface Dialect<T> {
+    /** A filter that passes every message that satisfies the atom. */
+    Translation<T> translate(Atom atom);
+
+    /**
+     * An atom in the broker's terms.
+     *
+     * @param whyLoose why the filter passes more than the atom, or null when it is exact
+     */
+    record Translation<T>(Filter<T> filter, @Nullable String whyLoose) {
+        public static <T> Translation<T> exact(Filter<T> filter) {
+            return new Translation<>(filter, null);
+        }
+
+        public static <T> Translation<T> local(String why) {
+            return new Translation<>(Filter.all(), why);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.github.camelselective.plan;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a consumer will do, in words.
+ *
+ * @param pushed what the broker filters by, in its own terms, or null when it filters nothing
+ * @param shared whether other consumers need what this one does not select
+ * @param unwanted what becomes of a message that arrives and is not selected
+ * @param uses the queues and exchanges that the consumer declares or sends to
+ */
+public record Plan(
+        @Nullable String pushed,
+        List<Reason> keptLocal,
+        boolean shared,
+        String unwanted,
+        List<String> uses,
+        boolean keepsOrder,
+        List<String> warnings) {
+    private static final int REASONS_IN_A_LINE = 5;
+
+    public Plan {
+        keptLocal = List.copyOf(keptLocal);
+        uses = List.copyOf(uses);
+        warnings = List.copyOf(warnings);
+    }
+
+    /** The plan in one line. */
+    @Override
+    public String toString() {
+        String local = keptLocal.stream()
+                .limit(REASONS_IN_A_LINE)
+                .map(Reason::toString)
+                .collect(Collectors.joining(", "));
+        int more = keptLocal.size() - REASONS_IN_A_LINE;
+        return "broker filters: " + (pushed == null ? "nothing" : Printable.line(pushed, 1000))
+                + (local.isEmpty() ? "" : "; consumer decides: " + local)
+                + (more > 0 ? " and " + more + " more" : "")
+                + "; " + (shared ? "shared" : "own") + " channel; other messages: " + Printable.line(unwanted, 500)
+                + "; " + (keepsOrder ? "order is kept" : "handing on can reorder");
+    }
+}

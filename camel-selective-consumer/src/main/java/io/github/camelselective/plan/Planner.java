@@ -1,0 +1,100 @@
+package io.github.camelselective.plan;
+
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Conditions;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Selector;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Projects a selector onto a dialect. Every message that the selector matches passes the result.
+ *
+ * <p>It moves each {@code NOT} down to the leaves, then turns what the dialect cannot take into true. So {@code NOT
+ * (region = 'TW' OR body.test)} becomes "region is present and is not TW", and the consumer reads the body.
+ */
+public final class Planner<T> {
+    private final Dialect<T> dialect;
+    private final boolean strictTypes;
+    private final Set<Reason> keptLocal = new LinkedHashSet<>();
+
+    private Planner(Dialect<T> dialect, boolean strictTypes) {
+        this.dialect = dialect;
+        this.strictTypes = strictTypes;
+    }
+
+    public static <T> Pushdown<T> plan(Selector selector, Dialect<T> dialect) {
+        Planner<T> planner = new Planner<>(dialect, selector.strictTypes());
+        Filter<T> filter = planner.project(selector.tree(), true, false);
+        return new Pushdown<>(filter, List.copyOf(planner.keptLocal));
+    }
+
+    /** A filter for the messages on which the condition gives {@code answer}, or with {@code orUnknown} is unknown. */
+    private Filter<T> project(Condition condition, boolean answer, boolean orUnknown) {
+        if (condition instanceof Condition.Constant constant) {
+            return constant.value() == answer ? Filter.all() : Filter.none();
+        }
+        if (condition instanceof Condition.Not not) {
+            return project(not.term(), !answer, orUnknown);
+        }
+        if (condition instanceof Condition.IsTrue isTrue) {
+            return project(isTrue.term(), answer, !answer);
+        }
+        if (condition instanceof Condition.And and) {
+            return join(and.terms(), answer, answer, orUnknown);
+        }
+        if (condition instanceof Condition.Or or) {
+            return join(or.terms(), !answer, answer, orUnknown);
+        }
+        return leaf(condition, answer, orUnknown);
+    }
+
+    private Filter<T> join(List<Condition> terms, boolean needsAll, boolean answer, boolean orUnknown) {
+        List<Filter<T>> filters = new ArrayList<>();
+        for (Condition term : terms) {
+            filters.add(project(term, answer, orUnknown));
+        }
+        return needsAll ? Filter.allOf(filters) : Filter.anyOf(filters);
+    }
+
+    private Filter<T> leaf(Condition leaf, boolean answer, boolean orUnknown) {
+        Operand subject = subject(leaf);
+        if (!(subject instanceof Operand.Header header)) {
+            boolean body = subject instanceof Operand.BodyField;
+            return keep(leaf, answer, body ? "the broker does not read the body" : "it computes a value");
+        }
+        if (leaf instanceof Condition.Compare compare && !(compare.right() instanceof Operand.Literal)) {
+            return keep(leaf, answer, "it does not compare with a literal");
+        }
+        Filter<T> known = translate(new Atom(header.name(), leaf, answer, strictTypes));
+        if (!orUnknown || leaf instanceof Condition.IsNull) {
+            return known;
+        }
+        return known.or(translate(new Atom(header.name(), new Condition.IsNull(header), true, strictTypes)));
+    }
+
+    private Filter<T> translate(Atom atom) {
+        Dialect.Translation<T> translation = dialect.translate(atom);
+        if (translation.whyLoose() != null) {
+            keep(atom.leaf(), atom.holds(), translation.whyLoose());
+        }
+        return translation.filter();
+    }
+
+    private Filter<T> keep(Condition leaf, boolean answer, String why) {
+        keptLocal.add(new Reason(Conditions.print(answer ? leaf : new Condition.Not(leaf)), why));
+        return Filter.all();
+    }
+
+    private static Operand subject(Condition leaf) {
+        if (leaf instanceof Condition.Compare compare) {
+            return compare.left();
+        }
+        if (leaf instanceof Condition.In in) {
+            return in.value();
+        }
+        return leaf instanceof Condition.Like like ? like.value() : ((Condition.IsNull) leaf).value();
+    }
+}

@@ -1,0 +1,34 @@
+package io.github.camelselective.transport;
+
+import io.github.camelselective.selector.JsonBody;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.UnreadableMessageException;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. A view that parses the body at most once, however many selectors ask. */
+public abstract class BodyOnce implements MessageView {
+    private boolean read;
+    private @Nullable Object fields;
+    private @Nullable UnreadableMessageException unreadable;
+
+    /** The body as a map, a list, text or bytes, leaving it readable for the route. */
+    protected abstract @Nullable Object rawBody() throws Exception;
+
+    @Override
+    public @Nullable Object body() {
+        if (!read) {
+            read = true;
+            try {
+                fields = JsonBody.read(rawBody());
+            } catch (UnreadableMessageException e) {
+                unreadable = e;
+            } catch (Exception e) {
+                unreadable = new UnreadableMessageException("The message's body cannot be read", e);
+            }
+        }
+        if (unreadable != null) {
+            throw unreadable;
+        }
+        return fields;
+    }
+}

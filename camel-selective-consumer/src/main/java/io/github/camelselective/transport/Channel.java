@@ -1,0 +1,40 @@
+package io.github.camelselective.transport;
+
+import io.github.camelselective.plan.Plan;
+import java.util.Optional;
+import org.apache.camel.Consumer;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. A planned consumer on one broker. */
+public interface Channel {
+    Plan plan();
+
+    /** Equal for consumers that compete for the same messages, or null when this one gets its own copy of each. */
+    @Nullable
+    Object group();
+
+    /** Why the consumer cannot work, if the transport knows of a reason. */
+    default Optional<String> trouble() {
+        return Optional.empty();
+    }
+
+    /** Creates the wrapped consumer, which passes each delivery to the gate. */
+    Consumer createConsumer(Gate gate) throws Exception;
+
+    default void start(Consumer consumer) throws Exception {
+        ServiceHelper.startService(consumer);
+    }
+
+    default void stop(Consumer consumer) throws Exception {
+        ServiceHelper.stopService(consumer);
+    }
+
+    default void suspend(Consumer consumer) throws Exception {
+        ServiceHelper.suspendService(consumer);
+    }
+
+    default void resume(Consumer consumer) throws Exception {
+        ServiceHelper.resumeService(consumer);
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.camelselective.transport;
+
+import io.github.camelselective.guard.Delivery;
+import io.github.camelselective.guard.Outcome;
+
+/** Internal. One delivery as its transport handles it. The defaults suit a transport that has no guard. */
+@FunctionalInterface
+public interface Inbound {
+    Delivery delivery() throws Exception;
+
+    /** Called before the route, its error handler or {@code discardTo} sees the message. */
+    default void beforeAttempt() throws Exception {}
+
+    /** Called when the message does not enter the route, so that nothing answers it. */
+    default void suppressReply() {}
+
+    /** Called after an attempt that succeeded. */
+    default void succeeded() throws Exception {}
+
+    /** Called after an attempt that failed. Returns whether the message will come again. */
+    default boolean failed(Throwable cause) {
+        return false;
+    }
+
+    /** Returns once the copy is safe. After an exception the gate calls it again. */
+    default void move(Outcome.Move move) throws Exception {
+        throw new UnsupportedOperationException("This transport has no guard");
+    }
+}

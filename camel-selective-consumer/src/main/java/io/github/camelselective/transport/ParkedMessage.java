@@ -1,0 +1,27 @@
+package io.github.camelselective.transport;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. A message in a parking queue.
+ *
+ * @param queue the parking queue that holds it
+ * @param headers its properties, the {@link SelectiveConstants note} among them
+ * @param body text, bytes or a map; null when there is none, or when reading it is not safe
+ */
+public record ParkedMessage(
+        String id,
+        String queue,
+        Map<String, Object> headers,
+        @Nullable Object body) {
+
+    /** When the original would have expired, in milliseconds since the epoch, or 0 for never. */
+    public long expiry() {
+        return headers.get(SelectiveConstants.EXPIRY) instanceof Number expiry ? Math.max(0, expiry.longValue()) : 0;
+    }
+
+    public boolean isExpired() {
+        return expiry() != 0 && expiry() <= System.currentTimeMillis();
+    }
+}

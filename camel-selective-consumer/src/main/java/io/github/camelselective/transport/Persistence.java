@@ -1,0 +1,118 @@
+package io.github.camelselective.transport;
+
+import io.github.camelselective.plan.Printable;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Internal. Repeats a step that must succeed, with growing pauses, and reports trouble meanwhile.
+ *
+ * <p>The caller keeps holding its message. Giving it back to try later would use up the broker's own delivery limit,
+ * and the broker would then drop or dead-letter it.
+ */
+public final class Persistence {
+    private static final Logger LOG = LoggerFactory.getLogger(Persistence.class);
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 5_000;
+
+    /** How long a step may hang before it counts as trouble. A broker that blocks senders raises no error. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private static final class Effort {
+        final String what;
+        final long startNanos = System.nanoTime();
+        volatile @Nullable Exception failure;
+
+        Effort(String what) {
+            this.what = what;
+        }
+    }
+
+    private final String place;
+    private final Set<Effort> efforts = ConcurrentHashMap.newKeySet();
+    private volatile CountDownLatch stopping = new CountDownLatch(1);
+
+    public Persistence(String place) {
+        this.place = place;
+    }
+
+    public void start() {
+        stopping = new CountDownLatch(1);
+    }
+
+    /** Makes every caller give up. */
+    public void stop() {
+        stopping.countDown();
+    }
+
+    public boolean isStopping() {
+        return stopping.getCount() == 0;
+    }
+
+    /**
+     * Runs the step until it succeeds.
+     *
+     * @param what the step in words, to follow "cannot"
+     * @throws CancellationException when the consumer stops first
+     */
+    public <T> T insist(String what, Callable<T> step) throws InterruptedException {
+        Effort effort = new Effort(what);
+        efforts.add(effort);
+        try {
+            for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+                try {
+                    T result = step.call();
+                    if (effort.failure != null) {
+                        LOG.info("The consumer of {} can {} again", place, what);
+                    }
+                    return result;
+                } catch (InterruptedException e) {
+                    throw e;
+                } catch (Exception e) {
+                    if (effort.failure == null && !isStopping()) {
+                        LOG.warn("The consumer of {} cannot {}. Nothing is lost, and it keeps trying.", place, what, e);
+                    }
+                    effort.failure = e;
+                }
+                if (stopping.await(pause, TimeUnit.MILLISECONDS)) {
+                    throw new CancellationException("The consumer stopped before it could " + what);
+                }
+            }
+        } finally {
+            efforts.remove(effort);
+        }
+    }
+
+    /** Logs a failure after which the caller starts afresh, and keeps it from doing so at once. */
+    public void pauseAfter(String what, Exception failure) throws InterruptedException {
+        if (!isStopping()) {
+            LOG.warn("The consumer of {} could not {}, and tries again: {}", place, what, failure.toString());
+        }
+        if (stopping.await(1, TimeUnit.SECONDS)) {
+            throw new CancellationException("The consumer stopped");
+        }
+    }
+
+    /** What is going wrong, if anything. */
+    public Optional<String> trouble() {
+        for (Effort effort : efforts) {
+            Exception failure = effort.failure;
+            if (failure != null) {
+                return Optional.of("Cannot " + effort.what + ": " + Printable.line(failure.toString(), 500));
+            }
+            if (System.nanoTime() - effort.startNanos > PATIENCE.toNanos()) {
+                return Optional.of("Cannot " + effort.what + ": the broker is blocking it. Is the queue full?");
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,72 @@
+package io.github.camelselective.transport;
+
+import io.github.camelselective.guard.Delivery;
+import io.github.camelselective.plan.Plan;
+import io.github.camelselective.plan.Pushdown;
+import io.github.camelselective.plan.Reason;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.MultipleConsumersSupport;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Any Camel endpoint that has no transport of its own: it filters nothing, and has no guard. */
+public final class PlainTransport implements Transport {
+    /** Components whose messages no other consumer could have had. */
+    private static final Set<String> OWN = Set.of("direct", "timer", "scheduler", "cron", "quartz");
+
+    /** Components in which the consumers of one group share a channel, with the option that names the group. */
+    private static final Map<String, String> GROUPED = Map.of("kafka", "groupId", "rocketmq", "consumerGroup");
+
+    private final String kind;
+
+    /** Takes the component's usual scheme, whatever name it is registered under. */
+    public PlainTransport(String kind) {
+        this.kind = kind;
+    }
+
+    @Override
+    public Channel open(Source source) {
+        boolean shared = source.isShared(false);
+        boolean own = OWN.contains(kind) || GROUPED.containsKey(kind);
+        if (!own
+                && source.options().getChannelMode() != ChannelMode.OWN
+                && source.options().getDiscardTo() == null) {
+            throw new SetupException(
+                    "A message that this route skips on " + source.wrapped()
+                            + " is gone, even if another consumer wants it.",
+                    "Set channelMode=own if nobody else needs it, or discardTo=<endpoint> to keep it.");
+        }
+        Endpoint endpoint = source.context().getEndpoint(source.wrapped().uri());
+        List<Reason> local = Pushdown.nothing(source.selection().selector(), kind + ": has no filter of its own")
+                .keptLocal();
+        Plan plan = new Plan(null, local, shared, source.skipping(), List.of(), true, List.of());
+        return new PlainChannel(plan, group(source.wrapped(), endpoint), endpoint);
+    }
+
+    private @Nullable Object group(WrappedUri wrapped, Endpoint endpoint) {
+        String option = GROUPED.get(kind);
+        if (option != null) {
+            String group = wrapped.option(option);
+            return group == null ? null : List.of(wrapped.base(), group);
+        }
+        boolean eachGetsACopy = OWN.contains(kind)
+                || (endpoint instanceof MultipleConsumersSupport many && many.isMultipleConsumersSupported());
+        return eachGetsACopy ? null : endpoint.getEndpointUri();
+    }
+
+    private record PlainChannel(Plan plan, @Nullable Object group, Endpoint endpoint) implements Channel {
+        @Override
+        public Consumer createConsumer(Gate gate) throws Exception {
+            return endpoint.createConsumer(gate.processor(exchange -> () -> Delivery.of(new ExchangeView(exchange))));
+        }
+
+        @Override
+        public void start(Consumer consumer) {
+            ServiceHelper.startService(endpoint, consumer);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.camelselective.transport;
+
+import org.apache.camel.spi.Metadata;
+
+/** The headers that a parked message gains. Their names avoid Camel's prefix, which camel-jms strips. */
+public final class SelectiveConstants {
+    @Metadata(description = "Why the message was parked: unclaimed or failed.", javaType = "String")
+    public static final String REASON = "selectiveReason";
+
+    @Metadata(description = "The reason for parking, in words.", javaType = "String")
+    public static final String DETAIL = "selectiveDetail";
+
+    @Metadata(description = "The queue or subscription that the message was parked from.", javaType = "String")
+    public static final String ORIGIN = "selectiveOrigin";
+
+    @Metadata(description = "The rule of the consumer that parked the message, if it has one.", javaType = "String")
+    public static final String RULE = "selectiveRule";
+
+    @Metadata(description = "When the message was parked, in milliseconds since the epoch.", javaType = "Long")
+    public static final String PARKED_AT = "selectiveParkedAt";
+
+    @Metadata(description = "The route's last exception, if the consumer that parked it saw one.", javaType = "String")
+    public static final String EXCEPTION = "selectiveException";
+
+    @Metadata(description = "When the original would have expired, in milliseconds since the epoch.", javaType = "Long")
+    public static final String EXPIRY = "selectiveExpiry";
+
+    private SelectiveConstants() {}
+}

@@ -1,0 +1,149 @@
+package io.github.camelselective.transport;
+
+import java.time.Duration;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** The options that can be set on an endpoint, or once on the component. */
+@UriParams
+public final class SelectiveOptions implements Cloneable {
+    @UriParam(defaultValue = "tag", description = "The header that holds the tag.")
+    private @Nullable String tagHeader;
+
+    @UriParam(
+            defaultValue = "false",
+            description = "Whether text never reads as a number or a boolean, as in Jakarta Messaging.")
+    private @Nullable Boolean strictTypes;
+
+    @UriParam(description = "A rule set: any Camel resource, or #bean.")
+    private @Nullable Object ruleSet;
+
+    @UriParam(description = "An endpoint that gets what would otherwise be skipped. It turns pushdown off.")
+    private @Nullable String discardTo;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "auto",
+            enums = "auto,off,required",
+            description = "Whether the broker filters. With required, the route does not start when it cannot.")
+    private PushdownMode pushdown = PushdownMode.AUTO;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "auto",
+            enums = "auto,own,shared",
+            description =
+                    "Whether nobody else needs what this consumer skips (own), or competing consumers do (shared).")
+    private ChannelMode channelMode = ChannelMode.AUTO;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "5",
+            description = "Attempts before a failing message is parked. Keep it below the broker's own limit.")
+    private int maxDeliveries = 5;
+
+    @UriParam(
+            label = "consumer",
+            description = "Where messages that nobody wants are parked. By default, the queue's name and .unclaimed.")
+    private @Nullable String unclaimedQueue;
+
+    @UriParam(
+            label = "consumer",
+            description = "Where messages that keep failing are parked. By default, the queue's name and .failed.")
+    private @Nullable String failedQueue;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "5m",
+            description = "RabbitMQ without a rule set: how long a message is offered to other consumers.")
+    private Duration unclaimedAfter = Duration.ofMinutes(5);
+
+    public SelectiveOptions copy() {
+        try {
+            return (SelectiveOptions) clone();
+        } catch (CloneNotSupportedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public @Nullable String getTagHeader() {
+        return tagHeader;
+    }
+
+    public void setTagHeader(@Nullable String tagHeader) {
+        this.tagHeader = tagHeader;
+    }
+
+    public @Nullable Boolean getStrictTypes() {
+        return strictTypes;
+    }
+
+    public void setStrictTypes(@Nullable Boolean strictTypes) {
+        this.strictTypes = strictTypes;
+    }
+
+    public @Nullable Object getRuleSet() {
+        return ruleSet;
+    }
+
+    public void setRuleSet(@Nullable Object ruleSet) {
+        this.ruleSet = ruleSet;
+    }
+
+    public @Nullable String getDiscardTo() {
+        return discardTo;
+    }
+
+    public void setDiscardTo(@Nullable String discardTo) {
+        this.discardTo = discardTo;
+    }
+
+    public PushdownMode getPushdown() {
+        return pushdown;
+    }
+
+    public void setPushdown(PushdownMode pushdown) {
+        this.pushdown = pushdown;
+    }
+
+    public ChannelMode getChannelMode() {
+        return channelMode;
+    }
+
+    public void setChannelMode(ChannelMode channelMode) {
+        this.channelMode = channelMode;
+    }
+
+    public int getMaxDeliveries() {
+        return maxDeliveries;
+    }
+
+    public void setMaxDeliveries(int maxDeliveries) {
+        this.maxDeliveries = maxDeliveries;
+    }
+
+    public @Nullable String getUnclaimedQueue() {
+        return unclaimedQueue;
+    }
+
+    public void setUnclaimedQueue(@Nullable String unclaimedQueue) {
+        this.unclaimedQueue = unclaimedQueue;
+    }
+
+    public @Nullable String getFailedQueue() {
+        return failedQueue;
+    }
+
+    public void setFailedQueue(@Nullable String failedQueue) {
+        this.failedQueue = failedQueue;
+    }
+
+    public Duration getUnclaimedAfter() {
+        return unclaimedAfter;
+    }
+
+    public void setUnclaimedAfter(Duration unclaimedAfter) {
+        this.unclaimedAfter = unclaimedAfter;
+    }
+}

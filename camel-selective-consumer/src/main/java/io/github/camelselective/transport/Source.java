@@ -1,0 +1,84 @@
+package io.github.camelselective.transport;
+
+import io.github.camelselective.guard.ParkReason;
+import java.util.Set;
+import org.apache.camel.CamelContext;
+import org.apache.camel.util.URISupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. A consumer as the user described it, and the rules about its options that hold on every broker.
+ *
+ * @param written the names of our options that the URI itself sets
+ */
+public record Source(
+        CamelContext context, WrappedUri wrapped, Selection selection, SelectiveOptions options, Set<String> written) {
+
+    /**
+     * Whether the guard must keep other messages for other consumers.
+     *
+     * @param competing whether consumers of this channel compete for its messages
+     */
+    public boolean isShared(boolean competing) {
+        ChannelMode mode = options.getChannelMode();
+        if (!competing) {
+            if (mode == ChannelMode.SHARED) {
+                throw new SetupException(
+                        "channelMode=shared needs a queue that the guard can hand messages back to, and " + wrapped
+                                + " is not one.",
+                        "Use channelMode=own if nobody else needs what this route skips, or set discardTo.");
+            }
+            return false;
+        }
+        if (mode == ChannelMode.OWN) {
+            return false;
+        }
+        if (options.getDiscardTo() != null) {
+            if (mode == ChannelMode.SHARED || selection.rules() != null) {
+                throw new SetupException(
+                        "discardTo would take the messages of the other consumers of this shared queue.",
+                        "Use unclaimedQueue for what no rule wants, or channelMode=own if this route is alone.");
+            }
+            return false;
+        }
+        if (selection.narrowsRule()) {
+            throw narrowedRule("tags or sql");
+        }
+        return true;
+    }
+
+    public SetupException narrowedRule(String by) {
+        return new SetupException(
+                "On a shared queue, rule cannot be combined with " + by
+                        + ": the other consumers would hand this one messages that it does not take.",
+                "Put the whole condition into the rule.");
+    }
+
+    /** Why the options keep the broker from filtering, or null when it may. */
+    public @Nullable String whyNoPushdown() {
+        if (options.getPushdown() == PushdownMode.OFF) {
+            return "pushdown=off";
+        }
+        return options.getDiscardTo() == null ? null : "discardTo needs every message";
+    }
+
+    /** What becomes of a message that is not selected on an own channel, for the plan. */
+    public String skipping() {
+        String discardTo = options.getDiscardTo();
+        return discardTo == null
+                ? "skipped"
+                : "sent to " + URISupport.sanitizeUri(discardTo.split("\\?", 2)[0]);
+    }
+
+    /** Where messages from {@code origin} are parked for this reason. */
+    public String parkingQueue(String origin, ParkReason reason) {
+        boolean failed = reason == ParkReason.FAILED;
+        String named = failed ? options.getFailedQueue() : options.getUnclaimedQueue();
+        if (named != null && (named.isBlank() || named.equals(origin))) {
+            throw new SetupException(
+                    reason.label() + "Queue must name a queue other than the one that is consumed.",
+                    "Leave it out to park in " + origin + "." + reason.label() + ".");
+        }
+        return named == null ? origin + "." + reason.label() : named;
+    }
+}

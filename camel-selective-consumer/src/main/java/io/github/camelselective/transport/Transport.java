@@ -1,0 +1,21 @@
+package io.github.camelselective.transport;
+
+/**
+ * Internal. One kind of broker. It is found by scheme, in a file {@code
+ * META-INF/services/io/github/camelselective/transport/<scheme>} that holds {@code class=<name>}, so its classes load
+ * only when a route uses it.
+ */
+public interface Transport {
+    /**
+     * Plans a consumer without contacting the broker.
+     *
+     * @throws SetupException when the set-up is unsafe
+     */
+    Channel open(Source source);
+
+    /** The messages that were parked from this source. */
+    default ParkingLot parkingLot(Source source) {
+        throw new SetupException(
+                "Nothing is parked from " + source.wrapped() + ".", "Name a queue, as in selective:jms:queue:orders.");
+    }
+}

@@ -1,0 +1,225 @@
+package io.github.camelselective.transport.jms;
+
+import io.github.camelselective.guard.ParkReason;
+import io.github.camelselective.transport.SetupException;
+import io.github.camelselective.transport.Source;
+import jakarta.jms.Connection;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.apache.camel.component.jms.JmsConfiguration;
+import org.apache.camel.component.jms.JmsEndpoint;
+import org.apache.camel.component.jms.JmsKeyFormatStrategy;
+import org.apache.camel.component.jms.JmsTemporaryQueueEndpoint;
+import org.apache.camel.component.jms.JmsTemporaryTopicEndpoint;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jms.support.destination.DestinationResolver;
+
+/** What kind of channel a JMS endpoint is, and the settings that make consuming from it safe. */
+final class JmsSetup {
+    enum Kind {
+        QUEUE,
+        /** Durable or shared, so the broker stores its selector. */
+        SUBSCRIPTION,
+        /** A plain topic subscriber or a temporary destination: nothing outlives the consumer. */
+        TRANSIENT
+    }
+
+    private static final Pattern SEVERAL_QUEUES = Pattern.compile("[,*>#]");
+
+    private final Source source;
+    private final JmsEndpoint endpoint;
+    private final JmsConfiguration config;
+    private final Kind kind;
+    private final @Nullable String ownSelector;
+    private boolean shared;
+    private boolean parks;
+
+    JmsSetup(Source source) {
+        this.source = source;
+        this.endpoint = source.wrapped().privateEndpoint(source.context(), JmsEndpoint.class);
+        this.config = endpoint.getConfiguration();
+        String selector = endpoint.getSelector();
+        this.ownSelector = selector == null || selector.isBlank() ? null : selector;
+        if (endpoint instanceof JmsTemporaryQueueEndpoint || endpoint instanceof JmsTemporaryTopicEndpoint) {
+            kind = Kind.TRANSIENT;
+        } else if (!endpoint.isPubSubDomain()) {
+            kind = Kind.QUEUE;
+        } else {
+            kind = isDurable() || config.isSubscriptionShared() ? Kind.SUBSCRIPTION : Kind.TRANSIENT;
+        }
+    }
+
+    /** Refuses what would lose messages, and otherwise has the consumer acknowledge last. */
+    void makeSafe() {
+        shared = source.isShared(kind == Kind.QUEUE);
+        if (shared && ownSelector != null && source.selection().rule() != null) {
+            throw source.narrowedRule("the wrapped endpoint's selector");
+        }
+        if (ownSelector != null && !isBalanced(ownSelector)) {
+            throw new SetupException(
+                    "The brackets in the wrapped endpoint's selector do not balance.", "Correct that option.");
+        }
+        if (kind == Kind.TRANSIENT) {
+            return;
+        }
+        if (kind == Kind.SUBSCRIPTION && subscription() == null) {
+            throw new SetupException("The subscription has no name.", "Set subscriptionName.");
+        }
+        SetupException unguardable = whyUnguardable();
+        if (unguardable != null && shared) {
+            throw unguardable;
+        }
+        parks = unguardable == null;
+        if (!parks) {
+            return;
+        }
+        if ("false".equalsIgnoreCase(source.wrapped().option("transacted"))
+                || (!config.isTransacted() && writtenAcknowledgement().startsWith("CLIENT"))) {
+            config.setAcknowledgementModeName("CLIENT_ACKNOWLEDGE");
+        } else if (!config.isTransacted()) {
+            // A transaction manager would make Spring open a consumer for every message.
+            config.setTransacted(true);
+            config.setLazyCreateTransactionManager(false);
+        }
+    }
+
+    private @Nullable SetupException whyUnguardable() {
+        String acknowledgement = writtenAcknowledgement();
+        if (!config.isTransacted() && (acknowledgement.startsWith("AUTO") || acknowledgement.startsWith("DUPS"))) {
+            return new SetupException(
+                    "Automatic acknowledgement loses a message of a shared queue when its route fails.",
+                    "Leave acknowledgementModeName out. For request/reply inside the route, set transacted=false.");
+        }
+        if (config.isAsyncConsumer()) {
+            return new SetupException(
+                    "asyncConsumer acknowledges a message of a shared queue before its route has finished.",
+                    "Use concurrentConsumers instead.");
+        }
+        if (config.isTransferException()) {
+            return new SetupException(
+                    "transferException acknowledges a message of a shared queue although its route failed.",
+                    "Answer failures from onException(...).handled(true) instead.");
+        }
+        if (kind == Kind.QUEUE && SEVERAL_QUEUES.matcher(destination()).find()) {
+            return new SetupException(
+                    "The guard cannot hand a message back to " + destination() + ", which stands for several queues.",
+                    "Use one route for each queue, or channelMode=own.");
+        }
+        return null;
+    }
+
+    /** Our brackets around the text would make {@code a) OR (b} valid, and let it escape them. */
+    private static boolean isBalanced(String selector) {
+        int depth = 0;
+        boolean quoted = false;
+        for (int i = 0; i < selector.length() && depth >= 0; i++) {
+            char c = selector.charAt(i);
+            quoted ^= c == '\'';
+            if (!quoted && (c == '(' || c == ')')) {
+                depth += c == '(' ? 1 : -1;
+            }
+        }
+        return depth == 0;
+    }
+
+    private String writtenAcknowledgement() {
+        return Objects.requireNonNullElse(source.wrapped().option("acknowledgementModeName"), "")
+                .toUpperCase(Locale.ROOT);
+    }
+
+    Source source() {
+        return source;
+    }
+
+    JmsEndpoint endpoint() {
+        return endpoint;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    boolean isShared() {
+        return shared;
+    }
+
+    /** Whether a failed message comes again, and is parked in the end. */
+    boolean parks() {
+        return parks;
+    }
+
+    /** The selector that the user gave the wrapped endpoint. */
+    @Nullable
+    String ownSelector() {
+        return ownSelector;
+    }
+
+    JmsKeyFormatStrategy keyFormat() {
+        JmsKeyFormatStrategy strategy = endpoint.getJmsKeyFormatStrategy();
+        return strategy == null ? new org.apache.camel.component.jms.DefaultJmsKeyFormatStrategy() : strategy;
+    }
+
+    boolean isDurable() {
+        return config.getDurableSubscriptionName() != null || config.isSubscriptionDurable();
+    }
+
+    @Nullable
+    String subscription() {
+        return config.getSubscriptionName() != null
+                ? config.getSubscriptionName()
+                : config.getDurableSubscriptionName();
+    }
+
+    String destination() {
+        return endpoint.getDestinationName();
+    }
+
+    /**
+     * The queue or subscription that messages are parked from. Of Artemis's {@code address::queue} it is the queue
+     * alone, as a parking queue on that address would get the address's messages.
+     */
+    String origin() {
+        String name = kind == Kind.SUBSCRIPTION ? String.valueOf(subscription()) : destination();
+        return name.replaceFirst("^.*::", "");
+    }
+
+    String parkingQueue(ParkReason reason) {
+        return source.parkingQueue(origin(), reason);
+    }
+
+    /** Equal for the endpoints that compete for this channel. */
+    @Nullable
+    Object group() {
+        return kind == Kind.TRANSIENT
+                ? null
+                : Arrays.asList(
+                        source.wrapped().scheme(),
+                        source.wrapped().option("connectionFactory"),
+                        kind,
+                        destination(),
+                        config.getClientId(),
+                        subscription());
+    }
+
+    Connection connect() throws JMSException {
+        return config.getOrCreateListenerConnectionFactory().createConnection();
+    }
+
+    /** A new object each time: Artemis checks once per object that the queue exists, and drops what it cannot route. */
+    Destination queue(Session session, String name) throws JMSException {
+        return resolve(session, name, false);
+    }
+
+    Destination resolve(Session session, String name, boolean topic) throws JMSException {
+        DestinationResolver resolver = config.getDestinationResolver();
+        if (resolver != null) {
+            return resolver.resolveDestinationName(session, name, topic);
+        }
+        return topic ? session.createTopic(name) : session.createQueue(name);
+    }
+}

@@ -1,0 +1,21 @@
+package io.github.camelselective.transport.jms;
+
+import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Source;
+import io.github.camelselective.transport.Transport;
+
+/** The transport for camel-jms and the components that extend it. */
+public final class JmsTransport implements Transport {
+    @Override
+    public Channel open(Source source) {
+        JmsSetup setup = new JmsSetup(source);
+        setup.makeSafe();
+        return new JmsChannel(setup, new JmsPlanner(setup));
+    }
+
+    @Override
+    public ParkingLot parkingLot(Source source) {
+        return new JmsParkingLot(new JmsSetup(source));
+    }
+}
