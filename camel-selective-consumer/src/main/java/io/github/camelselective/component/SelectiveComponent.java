@@ -36,7 +36,7 @@ public class SelectiveComponent extends DefaultComponent {
         this.configuration = configuration;
     }
 
-    /** The counts of every endpoint that has started, until its route is removed. */
+    /** The counts of every endpoint that is in use. They carry on when a route is stopped and started. */
     public List<EndpointCounts> counts() {
         return List.copyOf(stations).stream().map(Station::counts).toList();
     }
@@ -57,7 +57,7 @@ public class SelectiveComponent extends DefaultComponent {
         }
         EndpointOptions options = new EndpointOptions(this);
         SelectiveUri parsed = uriRepair.read(context, routeId, uri, options::isOurs);
-        SelectiveEndpoint endpoint = new SelectiveEndpoint(uri, this, parsed.wrapped(), routeId);
+        SelectiveEndpoint endpoint = new SelectiveEndpoint(parsed.text(), this, parsed.wrapped(), routeId);
         Map<String, Object> given = new LinkedHashMap<>(parsed.options());
         given.putAll(properties == null ? Map.of() : properties);
         options.apply(endpoint, given);

@@ -108,6 +108,7 @@ final class SelectiveConsumer extends DefaultConsumer implements Suspendable, Sh
             if (member != null) {
                 endpoint.getComponent().competingConsumers().leave(member);
             }
+            endpoint.getComponent().stations().remove(endpoint.station());
             ServiceHelper.stopService(discard, errorHandler);
             super.doStop();
         }

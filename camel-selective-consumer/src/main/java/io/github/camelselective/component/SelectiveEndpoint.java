@@ -181,12 +181,6 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         return wrapped.scheme().equals(FILTER);
     }
 
-    @Override
-    protected void doShutdown() throws Exception {
-        getComponent().stations().remove(station);
-        super.doShutdown();
-    }
-
     Station station() {
         return station;
     }

@@ -78,8 +78,6 @@ final class SelectiveProducer extends DefaultAsyncProducer {
     @Override
     protected void doStop() {
         ServiceHelper.stopService(target, discard);
-        if (endpoint.station().routeId() == null) {
-            endpoint.getComponent().stations().remove(endpoint.station());
-        }
+        endpoint.getComponent().stations().remove(endpoint.station());
     }
 }

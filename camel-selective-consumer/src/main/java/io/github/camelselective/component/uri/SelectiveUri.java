@@ -6,6 +6,7 @@ import java.util.Map;
 /**
  * A {@code selective:} URI taken apart.
  *
+ * @param text the whole of it, in a form in which Camel can find and mask each secret
  * @param options our options, as typed
  */
-public record SelectiveUri(WrappedUri wrapped, Map<String, String> options) {}
+public record SelectiveUri(String text, WrappedUri wrapped, Map<String, String> options) {}

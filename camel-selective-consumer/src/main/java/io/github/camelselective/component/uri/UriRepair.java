@@ -37,13 +37,12 @@ public final class UriRepair {
             parameters.values().forEach((name, value) -> options.add(Map.entry(name, resolve(context, value))));
             Query query = Query.split(resolve(context, parameters.uri()), isOurs);
             options.addAll(query.options());
-            return assemble(context, new Query(query.base(), options), isOurs, true);
+            return assemble(context, null, new Query(query.base(), options), isOurs);
         }
         if (typed == null && uri.startsWith("://", uri.indexOf(':'))) {
-            return assemble(
-                    context, undoNormalizing(Query.split(uri, name -> false), isOurs, route, uri), isOurs, false);
+            return assemble(context, uri, undoNormalizing(Query.split(uri, name -> false), isOurs, route, uri), isOurs);
         }
-        return assemble(context, Query.split(typed == null ? uri : resolve(context, typed), isOurs), isOurs, false);
+        return assemble(context, uri, Query.split(typed == null ? uri : resolve(context, typed), isOurs), isOurs);
     }
 
     /** {@code toD}, {@code recipientList} and {@code enrich} decode a URI, then encode what is left of it. */
@@ -80,8 +79,10 @@ public final class UriRepair {
         return name.equalsIgnoreCase("tags") ? !value.replace(" || ", "").contains(" ") : !name.equalsIgnoreCase("sql");
     }
 
-    /** With {@code literal}, the values come from YAML's {@code parameters:}, where nobody encodes them. */
-    private static SelectiveUri assemble(CamelContext context, Query query, Predicate<String> isOurs, boolean literal) {
+    /** Without a {@code uri}, the values come from YAML's {@code parameters:}, where nobody encodes them. */
+    private static SelectiveUri assemble(
+            CamelContext context, @Nullable String uri, Query query, Predicate<String> isOurs) {
+        boolean literal = uri == null;
         String base = query.base().replaceFirst("^[^:]*:?(//)?", "");
         if (base.isEmpty()) {
             throw new SetupException(
@@ -103,7 +104,10 @@ public final class UriRepair {
                 throw new SetupException("Option " + name + " is given twice.", "Give it once.");
             }
         }
-        return new SelectiveUri(new WrappedUri(base, theirs), ours);
+        List<Map.Entry<String, String>> all = new ArrayList<>(ours.entrySet());
+        all.addAll(theirs);
+        return new SelectiveUri(
+                uri == null ? new WrappedUri(query.base(), all).uri() : uri, new WrappedUri(base, theirs), ours);
     }
 
     /** Shields from the wrapped component's own decoding what it would have got intact without us, and every secret. */

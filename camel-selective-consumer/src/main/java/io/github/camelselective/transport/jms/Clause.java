@@ -1,6 +1,7 @@
 package io.github.camelselective.transport.jms;
 
 import io.github.camelselective.plan.Filter;
+import java.util.Comparator;
 import java.util.stream.Collectors;
 
 /**
@@ -45,8 +46,16 @@ record Clause(String name, String test, boolean negated) {
             return filter.isAll() ? "1 = 1" : "1 = 0";
         }
         return filter.terms().stream()
+                .sorted(Comparator.comparing(Clause::orders))
                 .map(term -> term instanceof Filter.Test<Clause> ? print(term) : "(" + print(term) + ")")
                 .collect(Collectors.joining(filter instanceof Filter.And<Clause> ? " AND " : " OR "));
+    }
+
+    /** Artemis gives up on the whole selector when it has to order a byte array, so such tests go last. */
+    private static boolean orders(Filter<Clause> filter) {
+        return filter instanceof Filter.Test<Clause> leaf
+                ? leaf.test().test().startsWith("<") || leaf.test().test().startsWith(">")
+                : filter.terms().stream().anyMatch(Clause::orders);
     }
 
     @Override

@@ -125,11 +125,11 @@ final class JmsInbound implements Inbound {
             Map<String, Object> properties = copy.properties(false);
             String exception = note == null ? null : note.exception();
             ParkNote.write(properties, park, setup.origin(), ruleOf(park), exception, copy.expiry());
-            sendApart(copy, setup.parkingQueue(park.reason()), properties, 0);
+            sendApart(copy, side -> setup.queue(side, setup.parkingQueue(park.reason())), properties, 0);
         } else if (firstTry && session.getTransacted() && deliveries <= MOST_ATOMIC_TRIES) {
-            copy.send(session, setup.queue(session, setup.destination()), marked(copy, move), copy.expiry());
+            copy.send(session, setup.backToQueue(session), marked(copy, move), copy.expiry());
         } else {
-            sendApart(copy, setup.destination(), marked(copy, move), copy.expiry());
+            sendApart(copy, setup::backToQueue, marked(copy, move), copy.expiry());
         }
         if (note != null && lastAttemptId != null) {
             shared.lastAttempts().clear(lastAttemptId);
@@ -155,10 +155,11 @@ final class JmsInbound implements Inbound {
         return properties;
     }
 
-    private void sendApart(Original copy, String queue, Map<String, Object> properties, long expiry)
+    private void sendApart(
+            Original copy, SideSessions.Work<Destination> queue, Map<String, Object> properties, long expiry)
             throws JMSException {
         shared.sessions().commit(side -> {
-            copy.send(side, setup.queue(side, queue), properties, expiry);
+            copy.send(side, queue.in(side), properties, expiry);
             return copy;
         });
     }

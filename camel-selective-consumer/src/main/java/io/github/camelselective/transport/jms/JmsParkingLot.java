@@ -19,6 +19,7 @@ import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -105,8 +106,12 @@ final class JmsParkingLot implements ParkingLot {
         private final boolean includeExpired;
         private final LongConsumer progress;
 
-        /** Leaves out what is parked again meanwhile, and what this replay puts back. */
-        private final long startedAt = System.currentTimeMillis();
+        private final String id = UUID.randomUUID().toString();
+
+        /** Leaves out what this replay has handled, and what is parked long after it began. */
+        private final String selector =
+                "JMSTimestamp < " + (System.currentTimeMillis() + ParkingLot.CLOCK_TOLERANCE.toMillis()) + " AND ("
+                        + Marks.REPLAY + " IS NULL OR NOT (" + Marks.REPLAY + " = '" + id + "'))";
 
         private long replayed;
         private long expired;
@@ -119,10 +124,9 @@ final class JmsParkingLot implements ParkingLot {
 
         /** A message that stays goes to the end of its queue: left at the head, 200 of them would hide the rest on Classic. */
         void drain(Session session, String queue) throws JMSException {
-            try (MessageConsumer consumer =
-                    session.createConsumer(setup.queue(session, queue), "JMSTimestamp < " + startedAt)) {
+            try (MessageConsumer consumer = session.createConsumer(setup.queue(session, queue), selector)) {
                 for (boolean more = true; more; ) {
-                    Destination work = setup.queue(session, setup.destination());
+                    Destination work = setup.backToQueue(session);
                     Destination parking = setup.queue(session, queue);
                     for (int i = 0; more && i < BATCH; i++) {
                         Message message = replayed < query.limit() ? consumer.receive(IDLE_MILLIS) : null;
@@ -143,6 +147,7 @@ final class JmsParkingLot implements ParkingLot {
             boolean hasExpired = parked.isExpired();
             Original original = new Original(message);
             Map<String, Object> properties = original.properties(false);
+            properties.put(Marks.REPLAY, id);
             if (wanted && (includeExpired || !hasExpired)) {
                 properties.keySet().removeAll(ParkNote.NAMES);
                 original.send(session, work, properties, hasExpired ? 0 : parked.expiry());

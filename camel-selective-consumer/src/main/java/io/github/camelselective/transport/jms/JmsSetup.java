@@ -215,6 +215,20 @@ final class JmsSetup {
         return resolve(session, name, false);
     }
 
+    /** Where to send a message for it to reach this consumer's queue and no other. */
+    Destination backToQueue(Session session) throws JMSException {
+        Destination queue = queue(session, destination());
+        if (destination().contains("::")) {
+            try {
+                session.createProducer(queue).close();
+            } catch (jakarta.jms.InvalidDestinationException multicast) {
+                // Artemis wants a topic for a multicast address, and still routes to the named queue alone.
+                return resolve(session, destination(), true);
+            }
+        }
+        return queue;
+    }
+
     Destination resolve(Session session, String name, boolean topic) throws JMSException {
         DestinationResolver resolver = config.getDestinationResolver();
         if (resolver != null) {

@@ -3,6 +3,7 @@ package io.github.camelselective.transport.jms;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.util.Enumeration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The properties that the guard leaves on a message that it sends back. Anyone can forge them. */
@@ -18,10 +19,15 @@ final class Marks {
     /** How often a sweeper has sent the message back. */
     static final String SWEEPS = "selectiveSweeps";
 
+    /** The last replay that handled the message, which thereby knows it when it is parked again. */
+    static final String REPLAY = "selectiveReplay";
+
+    private static final Set<String> NAMES = Set.of(MESSAGE_ID, TIMESTAMP, SWEEPS, REPLAY);
+
     private Marks() {}
 
     static boolean isMark(String name) {
-        return name.startsWith(DECLINED) || name.equals(MESSAGE_ID) || name.equals(TIMESTAMP) || name.equals(SWEEPS);
+        return name.startsWith(DECLINED) || NAMES.contains(name);
     }
 
     static boolean isMarked(Message message) throws JMSException {

@@ -1,0 +1,72 @@
+package io.github.camelselective;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final String ROOT = "io.github.camelselective";
+    private static final List<String> LAYERS =
+            List.of("selector", "rules", "index", "analysis", "plan", "guard", "transport", "component");
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("testkit"))
+            .importPackages(ROOT);
+
+    private static String[] packages(List<String> layers) {
+        return layers.stream().map(layer -> ROOT + "." + layer + "..").toArray(String[]::new);
+    }
+
+    @Test
+    void everyClassIsInALayer() {
+        noClasses().should().resideOutsideOfPackages(packages(LAYERS)).check(SOURCE);
+    }
+
+    @Test
+    void eachPackageImportsOnlyThoseAboveIt() {
+        for (int i = 1; i < LAYERS.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(LAYERS.subList(0, i)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(ROOT + "." + LAYERS.get(i) + "..")
+                    .check(SOURCE);
+        }
+    }
+
+    @Test
+    void decisionsDoNotKnowCamel() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(LAYERS.subList(0, LAYERS.indexOf("transport"))))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.camel..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void onlyItsOwnTransportKnowsABroker() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".transport.*..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        ROOT + ".transport.*..",
+                        "org.apache.camel.component..",
+                        "jakarta.jms..",
+                        "org.springframework..")
+                .check(SOURCE);
+        slices().matching(ROOT + ".transport.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .check(SOURCE);
+    }
+}

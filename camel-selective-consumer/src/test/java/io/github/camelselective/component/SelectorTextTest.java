@@ -1,0 +1,216 @@
+package io.github.camelselective.component;
+
+import static io.github.camelselective.Routes.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelselective.Routes;
+import io.github.camelselective.testkit.JmsBroker;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.camel.component.mock.MockEndpoint;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A selector reaches the parser as it was typed, in every place and spelling, or the start is refused. */
+class SelectorTextTest {
+    private static final List<String> TEXTS = List.of(
+            "+886",
+            "%41",
+            "100%25",
+            "100%",
+            "R&D",
+            "a&b=c",
+            "#1",
+            ")",
+            ")&x=(",
+            ") %41",
+            "}",
+            "?",
+            "台北",
+            "it's",
+            "a  b",
+            "two\nlines",
+            "RAW(x)");
+
+    private final Routes routes = new Routes();
+
+    @AfterEach
+    void stop() {
+        routes.close();
+    }
+
+    enum Form {
+        JAVA,
+        JAVA_PLACEHOLDER,
+        YAML_INLINE,
+        YAML_PARAMETERS,
+        YAML_PARAMETERS_PLACEHOLDER
+    }
+
+    static Stream<Arguments> forms() {
+        return Stream.of(Form.values())
+                .flatMap(form -> Stream.of("%s", "RAW(%s)", "RAW{%s}")
+                        // Camel's placeholder syntax cannot stand inside braces.
+                        .filter(wrapping -> !(form.name().endsWith("PLACEHOLDER") && wrapping.contains("{")))
+                        .map(wrapping -> Arguments.of(form, wrapping)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("forms")
+    void textArrivesAsTypedInFromAndTo(Form form, String wrapping) throws Exception {
+        for (int i = 0; i < TEXTS.size(); i++) {
+            String text = TEXTS.get(i);
+            String id = "r" + i;
+            String sql = "p = '" + text.replace("'", "''") + "' AND NOT\n  urgent";
+            routes.property(id, sql);
+            String value = wrapping.formatted(form.name().endsWith("PLACEHOLDER") ? "{{" + id + "}}" : sql);
+            add(form, id, value);
+
+            routes.send("direct:" + id, Map.of("p", "other", "urgent", false));
+            routes.send("direct:" + id, Map.of("p", text, "urgent", false));
+
+            assertThat(routes.context
+                            .getEndpoint("mock:" + id, MockEndpoint.class)
+                            .getReceivedExchanges())
+                    .as(text)
+                    .map(exchange -> exchange.getIn().getHeader("p"))
+                    .containsExactly(text);
+        }
+    }
+
+    private void add(Form form, String id, String sql) throws Exception {
+        String from = "selective:direct:" + id;
+        String to = "selective:mock:" + id;
+        switch (form) {
+            case JAVA, JAVA_PLACEHOLDER ->
+                routes.add(builder ->
+                        builder.from(from + "?sql=" + sql + "&timeout=5").to(to + "?sql=" + sql));
+            case YAML_INLINE ->
+                routes.addYaml("- from: {uri: %s, steps: [to: %s]}"
+                        .formatted(json(from + "?sql=" + sql + "&timeout=5"), json(to + "?sql=" + sql)));
+            default ->
+                routes.addYaml(
+                        "- from: {uri: %s, parameters: {sql: %s, timeout: 5}, steps: [to: {uri: %s, parameters: {sql: %s}}]}"
+                                .formatted(json(from), json(sql), json(to), json(sql)));
+        }
+    }
+
+    private static String json(String text) throws Exception {
+        return new com.fasterxml.jackson.databind.ObjectMapper().writeValueAsString(text);
+    }
+
+    @Test
+    void urisThatCamelNormalizesAlikeStayApart() throws Exception {
+        routes.add(builder -> builder.from("direct:in")
+                .to("selective:mock:out?sql=p = ' 886'")
+                .to("selective:mock:out?sql=p = '+886'"));
+
+        routes.send("direct:in", Map.of("p", "+886"));
+        routes.send("selective:mock:out?sql=p = 'A'", Map.of("p", "%41"));
+        routes.send("selective:mock:out?sql=p = '%41'", Map.of("p", "%41"));
+
+        assertThat(routes.context.getEndpoint("mock:out", MockEndpoint.class).getReceivedCounter())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aTemplateDoesNotFillTheEndpointRegistry() {
+        for (int i = 0; i < 50; i++) {
+            routes.send("selective:mock:out?tags=paid", Map.of("tag", "paid"));
+        }
+
+        assertThat(routes.context.getEndpointRegistry().size()).isLessThan(5);
+        assertThat(routes.component().counts())
+                .singleElement()
+                .extracting("selected")
+                .isEqualTo(50L);
+    }
+
+    @Test
+    void aUriMayBeLaidOutOnSeveralLinesAndHaveOptionalPlaceholders() throws Exception {
+        routes.consume("a", """
+                selective:direct:in
+                    ?tags=c++ || R&D
+                    &tagHeader={{?unset}}
+                    &sql=NOT
+                        urgent
+                    &timeout=5
+                """);
+
+        routes.send("direct:in", routes.ledger.expect("a", Map.of("tag", "c++", "urgent", false)));
+        routes.send("direct:in", routes.ledger.expect("a", Map.of("tag", "R&D", "urgent", false)));
+
+        routes.ledger.assertBalanced();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sql=#property:phone",
+                "sql=RAW(p = '+886%41')",
+                "sql=RAW{p IN ('x') OR p = '+886%41'}",
+                "tags=a || b"
+            })
+    void aDynamicUriWorksWhereItsTextSurvives(String option) throws Exception {
+        routes.property("phone", "p = '+886%41'");
+        routes.add(builder -> builder.from("direct:in").toD("selective:mock:out?" + option));
+
+        routes.send("direct:in", Map.of("p", "+886%41", "tag", "b"));
+        routes.send("direct:in", Map.of("p", " 886A"));
+
+        assertThat(routes.context.getEndpoint("mock:out", MockEndpoint.class).getReceivedExchanges())
+                .map(exchange -> exchange.getIn().getHeader("p"))
+                .containsExactly("+886%41");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"sql=p = '+886'", "sql=RAW(p IN ('x') OR p = '%41')", "sql=RAW(a AND NOT\nurgent)", "tags=c++"})
+    void aDynamicUriIsRefusedWhereCamelHasDestroyedItsText(String option) throws Exception {
+        routes.add(builder -> builder.from("direct:in").toD("selective:mock:out?" + option));
+
+        assertThat(refusal(() -> routes.send("direct:in", Map.of()))).contains("=#property:key");
+    }
+
+    @Test
+    void aStrayAmpersandOrQuoteGetsTheParsersHintWithoutTheSecretsBehindIt() {
+        assertThat(refusal(() -> routes.consume("a", "selective:direct:in?sql=a = 1 &&b=2")))
+                .contains("Invalid sql", "AND");
+        assertThat(refusal(() -> routes.consume("b", "selective:direct:in?sql=a = 'x&password=s3cret")))
+                .contains("Invalid sql")
+                .doesNotContain("s3cret");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s3c+ret", "a&b=c", "p%41ss", "100%25)", "x)&y"})
+    void aSecretArrivesIntact(String secret) throws Exception {
+        // The factory is never asked for a connection, as the route does not start.
+        routes.context.addComponent(
+                "jms",
+                org.apache.camel.component.jms.JmsComponent.jmsComponent(
+                        JmsBroker.Kind.CLASSIC.connectionFactory("tcp://127.0.0.1:1")));
+        routes.addYaml("""
+                - route:
+                    id: a
+                    autoStartup: false
+                    from:
+                      uri: selective:jms:topic:orders
+                      parameters: {username: kim, password: %s, tags: paid}
+                      steps: [to: "log:x"]
+                """.formatted(json(secret)));
+
+        SelectiveEndpoint endpoint =
+                (SelectiveEndpoint) routes.context.getRoute("a").getEndpoint();
+
+        assertThat(((org.apache.camel.component.jms.JmsEndpoint) endpoint.getEndpoint())
+                        .getConfiguration()
+                        .getPassword())
+                .isEqualTo(secret);
+        assertThat(endpoint.toString()).doesNotContain(secret).doesNotContain(secret.substring(secret.length() - 3));
+    }
+}

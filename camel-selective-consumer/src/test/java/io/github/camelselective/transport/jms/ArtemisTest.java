@@ -1,0 +1,123 @@
+package io.github.camelselective.transport.jms;
+
+import static io.github.camelselective.Routes.await;
+import static io.github.camelselective.Routes.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelselective.Routes;
+import io.github.camelselective.testkit.ArtemisBroker;
+import io.github.camelselective.testkit.JmsBroker;
+import io.github.camelselective.testkit.JmsClient;
+import io.github.camelselective.testkit.Ledger;
+import jakarta.jms.Message;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.camel.health.HealthCheck;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What only Artemis has. */
+class ArtemisTest {
+    private final ArtemisBroker broker = (ArtemisBroker) Brokers.of(JmsBroker.Kind.ARTEMIS);
+    private final Routes routes = newContext();
+    private final Ledger ledger = routes.ledger;
+
+    private Routes newContext() {
+        return new Routes(context -> Brokers.install(context, broker.connectionFactory()));
+    }
+
+    @AfterEach
+    void stop() {
+        routes.close();
+    }
+
+    @Test
+    void aSharedSubscriptionInUseWithAnotherSelectorStopsTheStart() throws Exception {
+        String shared =
+                "selective:jms:topic:news?subscriptionShared=true&subscriptionDurable=true&subscriptionName=desk&";
+        routes.consume("a", shared + "tags=a&selector=tag = 'a'");
+
+        assertThat(refusal(() -> routes.consume("b", shared + "tags=b&selector=tag = 'a'")))
+                .contains("different selector");
+        try (Routes elsewhere = newContext()) {
+            assertThat(refusal(() -> elsewhere.consume("c", shared + "tags=b&selector=tag = 'b'")))
+                    .contains("in use with another selector");
+        }
+    }
+
+    @Test
+    void handsBackToAQualifiedQueueAloneWithoutItsDuplicateId() throws Exception {
+        for (String queue : List.of("billing", "audit")) {
+            broker.server()
+                    .createQueue(
+                            QueueConfiguration.of(queue).setAddress("sales").setRoutingType(RoutingType.MULTICAST));
+        }
+        routes.ruleSet("rules", "tw", "UPPER(region) = 'TW'", "jp", "UPPER(region) = 'JP'");
+        routes.consume("tw", "selective:jms:queue:sales::billing?ruleSet=#rules&rule=tw");
+        try (JmsClient client = new JmsClient(broker.connectionFactory())) {
+            client.send(
+                    "topic:sales",
+                    "x",
+                    List.of(
+                            ledger.expect("jp", Map.of("region", "JP", "_AMQ_DUPL_ID", "one")),
+                            ledger.expect("unclaimed", Map.of("region", "US"))));
+            ledger.record(
+                    "unclaimed", client.take("billing.unclaimed", 1).get(0).getStringProperty(Ledger.ID));
+        }
+
+        routes.consume("jp", "selective:jms:queue:sales::billing?ruleSet=#rules&rule=jp");
+
+        ledger.await("jp");
+        ledger.assertBalanced();
+        assertThat(broker.depth("audit")).isEqualTo(2);
+    }
+
+    @Test
+    void parksAgainAfterTheParkingQueueWasDeleted() throws Exception {
+        routes.ruleSet("rules", "tw", "region = 'TW'");
+        routes.consume("tw", "selective:jms:queue:deleted?ruleSet=#rules&rule=tw");
+        try (JmsClient client = new JmsClient(broker.connectionFactory())) {
+            for (int round = 0; round < 2; round++) {
+                client.send("deleted", "x", ledger.expect(1, "unclaimed", Map.of("region", "US")));
+                await().until(() -> broker.depth("deleted.unclaimed") == 1);
+                Message parked = client.take("deleted.unclaimed", 1).get(0);
+                ledger.record("unclaimed", parked.getStringProperty(Ledger.ID));
+                broker.server().destroyQueue(SimpleString.of("deleted.unclaimed"));
+            }
+        }
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void aBinaryPropertyDoesNotHideAMessageThatAnotherConditionSelects() throws Exception {
+        routes.consume("a", "selective:jms:topic:binary?sql=size > 1 OR region = 'TW'");
+        try (JmsClient client = new JmsClient(broker.connectionFactory())) {
+            client.send(
+                    "topic:binary",
+                    "x",
+                    List.of(
+                            ledger.expect(Ledger.NOWHERE, Map.of("size", new byte[] {'5'})),
+                            ledger.expect("a", Map.of("size", new byte[] {'5'}, "region", "TW"))));
+        }
+
+        ledger.await("a", Duration.ofSeconds(10));
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void aSelectorThatTheBrokerRefusesLaterMakesTheConsumerUnhealthy() throws Exception {
+        broker.down();
+        try {
+            routes.consume("a", "selective:jms:topic:late?selector=a = = 1");
+        } finally {
+            broker.up();
+        }
+
+        await().until(() -> routes.health("a").getState() == HealthCheck.State.DOWN);
+        assertThat(routes.health("a").getMessage().orElseThrow()).contains("refuses the selector");
+    }
+}

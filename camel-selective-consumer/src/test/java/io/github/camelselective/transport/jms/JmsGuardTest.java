@@ -1,0 +1,234 @@
+package io.github.camelselective.transport.jms;
+
+import static io.github.camelselective.Routes.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelselective.testkit.ArtemisBroker;
+import io.github.camelselective.testkit.JmsBroker;
+import io.github.camelselective.testkit.JmsClient;
+import io.github.camelselective.testkit.Ledger;
+import io.github.camelselective.transport.ConsumerProcess;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Message;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.apache.camel.ExchangePattern;
+import org.apache.camel.health.HealthCheck;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JmsGuardTest extends OnBothBrokers {
+    @Test
+    void orphansAheadOfValidMessagesStarveNobody() throws Exception {
+        int orphans = 1_000;
+        if (broker instanceof ArtemisBroker artemis) {
+            orphans = 20_000;
+            artemis.configure(
+                    name,
+                    new AddressSettings()
+                            .setMaxSizeBytes(1 << 20)
+                            .setPageSizeBytes(1 << 18)
+                            .setAddressFullMessagePolicy(AddressFullMessagePolicy.PAGE));
+        }
+        client.send(name, "x".repeat(500), ledger.expect(orphans, "unclaimed", US));
+        enqueue(ledger.expect(50, "tw", TW));
+        enqueue(ledger.expect(50, "jp", JP));
+        if (broker instanceof ArtemisBroker artemis) {
+            assertThat(artemis.server()
+                            .getPagingManager()
+                            .getPageStore(SimpleString.of(name))
+                            .isPaging())
+                    .isTrue();
+        }
+
+        String uri = rules(true);
+        routes.consume("tw", uri + "tw");
+        routes.consume("jp", uri + "jp");
+
+        ledger.await("tw", Duration.ofMinutes(5));
+        ledger.await("jp");
+        collect("unclaimed");
+        assertSettled();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&transacted=true"})
+    void aFailedAttemptsSendsAreNotCommitted(String options) throws Exception {
+        AtomicInteger runs = new AtomicInteger();
+        routes.add(builder -> builder.from(queue + "sql=region = 'TW'" + options)
+                .routeId("a")
+                .to("jms:queue:" + name + ".out")
+                .filter(builder.header("poison"))
+                .process(exchange -> runs.incrementAndGet())
+                .throwException(new IllegalStateException("no stock")));
+
+        enqueue(List.of(ledger.expect("failed", Map.of("region", "TW", "poison", true)), ledger.expect("out", TW)));
+
+        collect("failed");
+        collect("out");
+        assertSettled();
+        assertThat(broker.depth(name + ".out")).isZero();
+        assertThat(runs).hasValue(5);
+        await().untilAsserted(() -> assertThat(routes.counts("a"))
+                .extracting("selected", "retried", "failed")
+                .containsExactly(1L, 5L, 1L));
+        await().until(() -> broker.depth(name + ".failed.attempts") == 0);
+    }
+
+    @Test
+    void parksFailuresWithoutTheQueueOfLastAttempts() throws Exception {
+        AutoCloseable unused = broker.breakQueue(name + ".failed.attempts", JmsBroker.Fault.MISSING);
+        AtomicInteger runs = new AtomicInteger();
+        routes.consume("a", queue + "maxDeliveries=2", exchange -> {
+            throw new IllegalStateException("run " + runs.incrementAndGet());
+        });
+
+        enqueue(ledger.expect(1, "failed", TW));
+
+        assertThat(collect("failed").get(0).getStringProperty("selectiveException"))
+                .endsWith("run 2");
+        assertSettled();
+    }
+
+    @Test
+    void aMessageThatHaltsTheJvmIsParkedAndThoseBehindItAreNot(@TempDir Path folder) throws Exception {
+        enqueue(ledger.expect(1, "failed", Map.of(ConsumerProcess.HALT, true)));
+        enqueue(ledger.expect(20, "a", TW));
+        ConsumerProcess process =
+                new ConsumerProcess(folder, Brokers.arguments(broker), Map.of("a", queue + "maxDeliveries=2"), ledger);
+        for (int halt = 0; halt < 2; halt++) {
+            try (ConsumerProcess.Running running = process.start()) {
+                assertThat(running.process().waitFor(2, TimeUnit.MINUTES)).isTrue();
+            }
+        }
+        Set<Object> deliveryCounts = ConcurrentHashMap.newKeySet();
+
+        routes.consume(
+                "a",
+                queue + "maxDeliveries=2",
+                exchange -> deliveryCounts.add(exchange.getIn(org.apache.camel.component.jms.JmsMessage.class)
+                        .getJmsMessage()
+                        .getIntProperty("JMSXDeliveryCount")));
+
+        ledger.await("a");
+        assertThat(collect("failed").get(0).propertyExists("selectiveException"))
+                .isFalse();
+        assertSettled();
+        assertThat(deliveryCounts)
+                .as("the halts counted against the prefetched messages")
+                .contains(3);
+    }
+
+    @ParameterizedTest
+    @EnumSource(JmsBroker.Fault.class)
+    void holdsUnwantedMessagesWhileParkingFails(JmsBroker.Fault fault) throws Exception {
+        AutoCloseable repair = broker.breakQueue(name + ".unclaimed", fault);
+        client.send(name, "x".repeat(2_000), ledger.expect(1_000, "unclaimed", US));
+        routes.consume("tw", rules(fault != JmsBroker.Fault.MISSING) + "tw");
+
+        await().until(() -> routes.health("tw").getState() == HealthCheck.State.DOWN);
+        assertThat(routes.health("tw").getMessage().orElseThrow()).contains("Cannot park a message");
+        // Rolling back in a loop would pass the broker's limit of 7 or 10 deliveries many times over in this time.
+        await().during(Duration.ofMillis(1_500))
+                .until(() -> broker.depth(name) > 500 && routes.counts("tw").retried() == 0);
+        assertThat(broker.depth(name) + routes.counts("tw").unclaimed()).isEqualTo(1_000);
+        repair.close();
+
+        await().until(() -> routes.counts("tw").unclaimed() == 1_000);
+        assertThat(routes.health("tw").getState()).isEqualTo(HealthCheck.State.UP);
+        collect("unclaimed");
+        assertSettled();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MISSING", "FULL_AND_BLOCKING"})
+    void stopsWhileParkingFailsAndLosesNothing(JmsBroker.Fault fault) throws Exception {
+        AutoCloseable repair = broker.breakQueue(name + ".unclaimed", fault);
+        client.send(name, "x".repeat(2_000), ledger.expect(100, "unclaimed", US));
+        routes.consume("tw", rules(false) + "tw");
+        await().until(() -> routes.health("tw").getState() == HealthCheck.State.DOWN);
+
+        routes.context.getRouteController().stopRoute("tw");
+        repair.close();
+        routes.context.getRouteController().startRoute("tw");
+
+        await().until(() -> broker.depth(name) == 0);
+        for (Message parked : client.take(name + ".unclaimed", broker.depth(name + ".unclaimed"))) {
+            ledger.record("unclaimed", parked.getStringProperty(Ledger.ID));
+        }
+        ledger.assertBalancedAtLeastOnce();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&useMessageIDAsCorrelationID=true", "&transacted=false"})
+    void aRequestThatIsHandedOnIsAnsweredOnceUnderItsOriginalId(String options) throws Exception {
+        String uri = rules(false);
+        routes.consume("tw", uri + "tw" + options);
+        Message request = JmsClient.with(client.session().createTextMessage("?"), ledger.expect("jp", JP));
+        request.setJMSReplyTo(client.destination(name + ".replies"));
+        client.send(name, request, DeliveryMode.PERSISTENT, 4, 0);
+        await().until(() -> routes.counts("tw").handedOn() == 1);
+
+        routes.consume("jp", uri + "jp" + options, exchange -> exchange.getIn().setBody("from jp"));
+
+        Message reply = client.take(name + ".replies", 1).get(0);
+        assertThat(reply.getJMSCorrelationID()).isEqualTo(request.getJMSMessageID());
+        assertThat(reply.getBody(String.class)).isEqualTo("from jp");
+        assertSettled();
+        assertThat(broker.depth(name + ".replies")).isZero();
+    }
+
+    @Test
+    void requestReplyInsideTheRouteWorksWithoutATransaction() throws Exception {
+        routes.add(builder -> {
+            builder.from("jms:queue:" + name + ".prices").setBody(builder.constant("42"));
+            builder.from(queue + "sql=region = 'TW'&transacted=false&maxDeliveries=2")
+                    .to(ExchangePattern.InOut, "jms:queue:" + name + ".prices")
+                    .validate(builder.body().isEqualTo("42"))
+                    .validate(builder.header("poison").isNull())
+                    .process(routes.recordAs("a"));
+        });
+
+        enqueue(List.of(ledger.expect("failed", Map.of("region", "TW", "poison", true)), ledger.expect("a", TW)));
+
+        ledger.await("a");
+        collect("failed");
+        assertSettled();
+    }
+
+    @Test
+    void aGroupedMessageThatItsConsumerDeclinesIsParked() throws Exception {
+        routes.consume("tw", rules(false) + "tw");
+
+        enqueue(ledger.expect(1, "unclaimed", Map.of("region", "JP", "JMSXGroupID", "g")));
+
+        Message parked = collect("unclaimed").get(0);
+        assertThat(parked.getStringProperty("selectiveDetail")).contains("JMSXGroupID");
+        assertThat(parked.getStringProperty("JMSXGroupID")).isEqualTo("g");
+        assertSettled();
+    }
+
+    @Test
+    void theSweeperDoesNotKeepAGroupToItself() throws Exception {
+        routes.consume("tw", rules(true) + "tw");
+
+        enqueue(ledger.expect(1, "unclaimed", Map.of("region", "US", "JMSXGroupID", "g")));
+        collect("unclaimed");
+        enqueue(ledger.expect(1, "tw", Map.of("region", "TW", "JMSXGroupID", "g")));
+
+        ledger.await("tw");
+        assertSettled();
+    }
+}

@@ -1,0 +1,110 @@
+package io.github.camelselective.transport.jms;
+
+import static io.github.camelselective.Routes.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelselective.testkit.JmsBroker;
+import io.github.camelselective.testkit.Ledger;
+import io.github.camelselective.testkit.LogCapture;
+import io.github.camelselective.transport.PushdownMode;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JmsSetupTest extends OnBothBrokers {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            acknowledgementModeName=AUTO_ACKNOWLEDGE        | Automatic acknowledgement loses
+            acknowledgementModeName=DUPS_OK_ACKNOWLEDGE     | Automatic acknowledgement loses
+            asyncConsumer=true                              | Use concurrentConsumers
+            transferException=true                          | onException
+            selector=a = = 1                                | The broker refuses the selector
+            selector=a = 1) OR (b = 2                       | do not balance
+            ruleSet=#rules&rule=tw&sql=a = 1                | rule cannot be combined with tags or sql
+            ruleSet=#rules&rule=tw&selector=a = 1           | rule cannot be combined with the wrapped
+            ruleSet=#rules&rule=tw&discardTo=log:x          | Use unclaimedQueue
+            ruleSet=#rules&rule=tw&strictTypes=true         | strictTypes=true disagrees
+            ruleSet=#rules&rule=tw&tagHeader=kind           | tagHeader=kind disagrees
+            ruleSet=#rules&rule=us                          | tw, jp
+            ruleSet=#rules                                  | Set rule
+            ruleSet=missing.yaml&rule=tw                    | Cannot read the rule set missing.yaml
+            rule=tw                                         | Set ruleSet too
+            tags=a&pushdown=required&discardTo=log:x        | discardTo needs every message
+            tags=a&pushdown=required&channelMode=own        | needs every message
+            pushdown=on                                     | Use one of auto, off, required
+            maxDeliveries=0                                 | 1 or more
+            failedQueue=                                    | failedQueue must name
+            tag=paid                                        | tag=paid
+            """)
+    void refusesAnUnsafeQueueConsumer(String options, String explanation) {
+        rules(true);
+
+        assertThat(refusal(() -> routes.consume("a", queue + options))).contains(explanation);
+    }
+
+    @Test
+    void refusesSharedModeOnATopic() {
+        assertThat(refusal(() -> routes.consume("a", topic + "channelMode=shared")))
+                .contains("channelMode=own");
+    }
+
+    @Test
+    void refusesToSkipWhatAnotherRouteOfTheQueueWants() throws Exception {
+        routes.consume("a", queue + "tags=paid&channelMode=own");
+        routes.consume("replica", queue + "tags=paid&channelMode=own");
+
+        assertThat(refusal(() -> routes.consume("b", queue + "tags=created")))
+                .contains("route 'b'", "route 'a'", "different selector");
+    }
+
+    @Test
+    void aChangedSqlKeepsTheBacklogOfADurableSubscription() throws Exception {
+        String durable = topic + "clientId=" + name + "&durableSubscriptionName=" + name;
+        String advice = refusal(() -> routes.consume("refused", durable + "&sql=region IN ('TW', 'JP')"));
+        String selector = advice.substring(advice.lastIndexOf("selector=RAW(")).strip();
+        assertThat(selector).isEqualTo("selector=RAW(region IN ('TW', 'JP'))");
+        routes.consume("old", durable + "&sql=region IN ('TW', 'JP')&" + selector);
+        routes.remove("old");
+        publish(List.of(ledger.expect(Ledger.NOWHERE, JP), ledger.expect("new", TW)));
+
+        assertThat(refusal(() -> routes.consume("refused2", durable + "&sql=region = 'TW'")))
+                .contains("deletes the backlog");
+        assertThat(refusal(() -> routes.consume("refused3", durable + "&sql=region = 'TW'&discardTo=log:x")))
+                .contains("deletes the backlog");
+        routes.component().getConfiguration().setPushdown(PushdownMode.OFF);
+        assertThat(refusal(() -> routes.consume("refused4", durable + "&sql=region = 'TW'")))
+                .contains("deletes the backlog");
+        routes.component().getConfiguration().setPushdown(PushdownMode.AUTO);
+        try (LogCapture log = new LogCapture("io.github.camelselective")) {
+            routes.consume("new", durable + "&sql=region = 'TW'&" + selector);
+            assertThat(log.lines()).anyMatch(line -> line.startsWith("WARN") && line.contains("differs from the plan"));
+        }
+
+        ledger.await("new");
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void logsThePlanInOneLineAndWarnsOfStarvation() throws Exception {
+        try (LogCapture log = new LogCapture("io.github.camelselective")) {
+            routes.consume("a", queue + "tags=paid&sql=note = 'a\nb' AND body.vip&username=kim&password=s3cret");
+
+            assertThat(log.lines())
+                    .filteredOn(line -> line.contains("Plan of"))
+                    .singleElement()
+                    .asString()
+                    .contains(
+                            "route 'a'",
+                            "broker filters: tag = 'paid'",
+                            "body.vip = TRUE (the broker does not read the body)",
+                            "shared channel")
+                    .doesNotContain("\n");
+            assertThat(log.lines())
+                    .anyMatch(line -> line.contains("starve"))
+                    .noneMatch(line -> line.contains("s3cret"));
+            assertThat(log.lines().stream().anyMatch(line -> line.contains("maxPageSize")))
+                    .isEqualTo(kind == JmsBroker.Kind.CLASSIC);
+        }
+    }
+}
