@@ -18,6 +18,8 @@
   <modules>
     <module>testkit</module>
     <module>camel-selective-consumer</module>
+    <module>routes</module>
+    <module>cli</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,40 @@
+package io.github.camelselective.cli;
+
+import io.github.camelselective.rules.UnicodeText;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.ObjLongConsumer;
+
+/** Reads the text files named on the command line, however an editor saved them. */
+final class InputFiles {
+    private InputFiles() {}
+
+    /** Streams the lines, each with its number from 1. */
+    static void forEachLine(Path file, ObjLongConsumer<String> action) {
+        if (!Files.isRegularFile(file)) {
+            throw new InputException(file
+                    + (Files.exists(file)
+                            ? " is a folder or a pipe. Name a regular file."
+                            : " does not exist. Check the path, which is relative to the current folder."));
+        }
+        try (var bytes = Files.newInputStream(file);
+                var reader = new BufferedReader(UnicodeText.decode(bytes))) {
+            long number = 1;
+            for (String line = reader.readLine(); line != null; line = reader.readLine(), number++) {
+                if (line.indexOf(UnicodeText.UNDECODABLE) >= 0) {
+                    throw mistake(file, number, "This line is not UTF-8 or UTF-16. Save the file as UTF-8.");
+                }
+                // On every line, because joining files leaves each one's mark in the middle.
+                action.accept(UnicodeText.withoutByteOrderMark(line), number);
+            }
+        } catch (IOException e) {
+            throw new InputException(file + " cannot be read (" + e + "). Check its permissions.");
+        }
+    }
+
+    static InputException mistake(Path file, long line, String causeAndRemedy) {
+        return new InputException(file + ", line " + line + ": " + causeAndRemedy);
+    }
+}

@@ -1,0 +1,52 @@
+package io.github.camelselective.cli;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Where a command writes: results to standard output, and everything else to standard error. */
+final class Output {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command = CommandSpec.create();
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    @Option(names = "--verbose", description = "Log why each message was not selected.")
+    void verbose(boolean on) {
+        if (on && LoggerFactory.getLogger("io.github.camelselective") instanceof Logger logger) {
+            logger.setLevel(Level.DEBUG);
+        }
+    }
+
+    boolean json() {
+        return json;
+    }
+
+    PrintWriter out() {
+        return command.commandLine().getOut();
+    }
+
+    PrintWriter err() {
+        return command.commandLine().getErr();
+    }
+
+    void printJson(Object value) {
+        out().println(toJson(value));
+    }
+
+    static String messages(long count) {
+        return count + (count == 1 ? " message" : " messages");
+    }
+
+    static String toJson(Object value) {
+        return JSON.valueToTree(value).toString();
+    }
+}

@@ -1,0 +1,59 @@
+package io.github.camelselective.cli;
+
+import io.github.camelselective.component.SelectiveEndpoint;
+import io.github.camelselective.guard.ParkReason;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.transport.ParkedQuery;
+import io.github.camelselective.transport.ParkingLot;
+import java.io.PrintWriter;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options that say which parked messages a command is about. */
+final class ParkedOptions {
+    private static final String SCHEME = "selective:";
+
+    interface Action<T> {
+        T on(ParkingLot lot, ParkedQuery query) throws Exception;
+    }
+
+    @Parameters(paramLabel = "URI", description = "The consumer's endpoint, such as selective:jms:queue:orders.")
+    private String uri = "";
+
+    @Option(names = "--reason", paramLabel = "REASON", description = "unclaimed or failed. Default: both.")
+    private @Nullable ParkReason reason;
+
+    @Option(names = "--tags", paramLabel = "TAGS", description = "Only messages that match this tag expression.")
+    private @Nullable String tags;
+
+    @Option(names = "--sql", paramLabel = "SQL", description = "Only messages that match this predicate.")
+    private @Nullable String sql;
+
+    @Option(names = "--tag-header", paramLabel = "NAME", description = "The header that holds the tag. Default: tag.")
+    private String tagHeader = "tag";
+
+    @Option(names = "--limit", paramLabel = "N", description = "At most this many messages.")
+    private long limit = Long.MAX_VALUE;
+
+    @Mixin
+    private BrokerOptions brokerOptions = new BrokerOptions();
+
+    /** Connects, and stays connected while the action runs. */
+    <T> T apply(PrintWriter err, Action<T> action) throws Exception {
+        if (limit < 1) {
+            throw new InputException("--limit is " + limit + ". Give 1 or more, or leave it out.");
+        }
+        Selector selector = Selector.parse(tags, sql, tagHeader, false);
+        selector.warnings().forEach(warning -> err.println("Warning: " + warning));
+        try (Broker broker = brokerOptions.connect();
+                DefaultCamelContext context = new DefaultCamelContext()) {
+            broker.addComponentTo(context);
+            context.start();
+            SelectiveEndpoint endpoint = context.getEndpoint(uri.startsWith(SCHEME) ? uri : SCHEME + uri, SelectiveEndpoint.class);
+            return action.on(endpoint.parkingLot(), new ParkedQuery(reason, selector, limit));
+        }
+    }
+}

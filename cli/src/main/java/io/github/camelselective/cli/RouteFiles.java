@@ -1,0 +1,75 @@
+package io.github.camelselective.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.impl.engine.DefaultResourceLoader;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.spi.ResourceLoader;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+
+/** Loads YAML routes, and finds the resources that they name relative to themselves. */
+final class RouteFiles {
+    private static final Pattern RELATIVE = Pattern.compile("(?:file:|classpath:)?([^:/][^:]*)");
+    private static final String SHAPE = "A route file is a YAML list whose items start '- route:'.";
+
+    private final List<Path> files;
+
+    RouteFiles(List<Path> files) {
+        this.files = files;
+    }
+
+    void loadInto(DefaultCamelContext context) {
+        context.getCamelContextExtension().addContextPlugin(ResourceLoader.class, new DefaultResourceLoader(context) {
+            @Override
+            public Resource resolveResource(String uri) {
+                return super.resolveResource(locate(uri));
+            }
+        });
+        files.forEach(file -> load(file, context));
+        if (context.getRouteDefinitions().isEmpty()) {
+            throw new InputException("There is no route in " + files + ". " + SHAPE);
+        }
+    }
+
+    private static void load(Path file, DefaultCamelContext context) {
+        StringBuilder yaml = new StringBuilder();
+        InputFiles.forEachLine(file, (line, number) -> yaml.append(line).append('\n'));
+        // Camel picks its reader by the ending.
+        String name = file.toString().endsWith(".yaml") ? file.toString() : file + ".yaml";
+        try {
+            PluginHelper.getRoutesLoader(context)
+                    .loadRoutes(ResourceHelper.fromBytes(name, yaml.toString().getBytes(UTF_8)));
+        } catch (Exception e) {
+            throw new InputException(file + " cannot be loaded: " + Failures.describe(e) + "\n" + SHAPE);
+        }
+    }
+
+    /**
+     * Looks beside the route files, then in the current folder. They stand in for the class path too, so that an
+     * application's routes run unchanged.
+     */
+    private String locate(String uri) {
+        Matcher relative = RELATIVE.matcher(uri);
+        if (!relative.matches()) {
+            return uri;
+        }
+        String path = relative.group(1);
+        List<Path> beside = files.stream()
+                .map(file -> file.toAbsolutePath().resolveSibling(path).normalize())
+                .distinct()
+                .filter(Files::isRegularFile)
+                .toList();
+        if (beside.size() > 1) {
+            throw new InputException(uri + " could be any of " + beside + ". Rename one, or give its full path.");
+        }
+        Path found = beside.isEmpty() ? Path.of(path) : beside.get(0);
+        return Files.isRegularFile(found) ? "file:" + found : uri;
+    }
+}

@@ -1,0 +1,74 @@
+package io.github.camelselective.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Internal. The entry point, which turns every failure into a message and an exit status. */
+@Command(
+        name = "selective",
+        description = "Runs selective consumers, and looks after the messages that they park.",
+        subcommands = {RunCommand.class, ParkedCommand.class},
+        mixinStandardHelpOptions = true,
+        versionProvider = SelectiveCommand.Version.class,
+        scope = ScopeType.INHERIT,
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {"0:success", "1:a finding", "2:a usage or input error"})
+public final class SelectiveCommand {
+    static final int SUCCESS = 0;
+    static final int FINDING = 1;
+    static final int BAD_INPUT = 2;
+
+    private SelectiveCommand() {}
+
+    public static void main(String[] args) {
+        // JSON is UTF-8 whatever the locale.
+        PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
+        PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+        System.exit(execute(out, err, args));
+    }
+
+    static int execute(PrintWriter out, PrintWriter err, String... args) {
+        return new CommandLine(new SelectiveCommand())
+                .setOut(out)
+                .setErr(err)
+                // A password or a selector may start with @.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, ignored) -> usageError(mistake, err))
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    err.println("selective: " + Failures.describe(failure));
+                    return BAD_INPUT;
+                })
+                .execute(args);
+    }
+
+    private static int usageError(ParameterException mistake, PrintWriter err) {
+        CommandLine command = mistake.getCommandLine();
+        if (mistake instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+            // What follows a misspelt --password is the password.
+            err.println("selective: Unknown option " + unmatched.getUnmatched().get(0).split("=", 2)[0]);
+        } else {
+            err.println("selective: " + mistake.getMessage());
+        }
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return BAD_INPUT;
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = SelectiveCommand.class.getPackage().getImplementationVersion();
+            return new String[] {"selective " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

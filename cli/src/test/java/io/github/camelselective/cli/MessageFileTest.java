@@ -1,0 +1,93 @@
+package io.github.camelselective.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.camelselective.cli.MessageFile.Message;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MessageFileTest {
+    @TempDir
+    Path folder;
+
+    private List<Message> read(String text, String charset) throws IOException {
+        MessageFile file = new MessageFile(Files.writeString(folder.resolve("m.jsonl"), text, Charset.forName(charset)));
+        List<Message> messages = new ArrayList<>();
+        file.validate();
+        file.forEach(messages::add);
+        return messages;
+    }
+
+    @Test
+    void keepsEachHeadersJsonType() throws IOException {
+        String line = """
+                {"headers": {"s": "7", "i": 7, "l": 5000000000, "d": 7.0, "b": true, "absent": null}}""";
+
+        assertThat(read(line, "UTF-8").get(0).headers())
+                .isEqualTo(Map.of("s", "7", "i", 7, "l", 5_000_000_000L, "d", 7.0, "b", true));
+    }
+
+    @Test
+    void sendsAStringBodyAsItsTextAndAnyOtherAsJson() throws IOException {
+        String lines = """
+                {"body": "plain"}
+                {"body": {"price": 0.10000000000000000000010}}
+                {"body": null}
+                {}
+                """;
+
+        assertThat(read(lines, "UTF-8"))
+                .extracting(Message::body)
+                .containsExactly("plain", "{\"price\":0.10000000000000000000010}", null, null);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void readsFilesAsWindowsSavesThem(String charset) throws IOException {
+        assertThat(read("\uFEFF{\"body\": \"café\"}\r\n \r\n{}", charset))
+                .containsExactly(new Message(1, Map.of(), "café"), new Message(3, Map.of(), null));
+    }
+
+    @Test
+    void namesTheLineThatIsInAnotherEncoding() {
+        assertThatThrownBy(() -> read("{}\n{\"body\": \"café\"}", "windows-1252"))
+                .hasMessageContainingAll("line 2", "Save the file as UTF-8");
+    }
+
+    @Test
+    void refusesAFileWithoutMessages() {
+        assertThatThrownBy(() -> read("\n", "UTF-8")).hasMessageContaining("holds no messages");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {                                           | Not valid JSON
+            {} {}                                       | More follows
+            [{}]                                        | not a JSON object
+            {"region": "TW"}                            | Unknown key "region"
+            {"headers": []}                             | "headers" is not a JSON object
+            {"headers": {"a": [1]}}                     | is a list or an object
+            {"headers": {"a": 1, "a": 2}}               | Duplicate field
+            {"headers": {"a": 1, "A": 2}}               | letter case
+            {"headers": {"": 1}}                        | name is blank
+            {"headers": {"a": 99999999999999999999}}    | does not fit
+            {"headers": {"a": 1e999}}                   | does not fit
+            {"headers": {"a": 1e99999999999}}           | 1e99999999999
+            """)
+    void namesTheLineAndTheCauseOfAMistake(String line, String cause) {
+        assertThatThrownBy(() -> read("{}\n" + line, "UTF-8"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll("m.jsonl, line 2: ", cause);
+    }
+}

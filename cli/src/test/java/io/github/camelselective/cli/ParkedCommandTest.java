@@ -1,0 +1,118 @@
+package io.github.camelselective.cli;
+
+import static io.github.camelselective.cli.Invocation.selective;
+import static io.github.camelselective.cli.Invocation.urlOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.camelselective.testkit.JmsBroker;
+import io.github.camelselective.testkit.JmsClient;
+import io.github.camelselective.transport.SelectiveConstants;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ParkedCommandTest {
+    private static final String URI = "selective:jms:queue:orders?failedQueue=hospital";
+
+    @TempDir
+    Path folder;
+
+    private static Invocation parked(JmsBroker broker, String verb, String... options) {
+        return selective(Stream.concat(Stream.of("parked", verb, URI, "--broker", urlOf(broker)), Stream.of(options)).toArray())
+                .succeeded();
+    }
+
+    private static List<String> listedIds(JmsBroker broker, String... options) {
+        return parked(broker, "list", Stream.concat(Stream.of("--json"), Stream.of(options)).toArray(String[]::new))
+                .jsonLines().stream()
+                .map(entry -> entry.at("/headers/id").asText())
+                .toList();
+    }
+
+    private static List<String> takeIds(JmsClient client, int count) throws JMSException {
+        List<String> ids = new ArrayList<>();
+        for (Message message : client.take("orders", count)) {
+            ids.add(message.getStringProperty("id"));
+        }
+        return ids;
+    }
+
+    private void parkTwoUnclaimedAndOneFailed(JmsBroker broker) throws Exception {
+        Files.writeString(folder.resolve("rules.yaml"), "rules: [{name: tw, sql: region = 'TW'}]");
+        Path routes = Files.writeString(folder.resolve("routes.yaml"), """
+                - from:
+                    uri: %s&ruleSet=rules.yaml&rule=tw&maxDeliveries=1
+                    steps:
+                      - throwException: {exceptionType: java.lang.IllegalStateException, message: boom}
+                """.formatted(URI));
+        Path messages = Files.writeString(folder.resolve("orders.jsonl"), """
+                {"headers": {"id": "us", "region": "US", "kind": "paid"}, "body": "two\\nlines"}
+                {"headers": {"id": "eu", "region": "EU"}}
+                {"headers": {"id": "tw", "region": "TW"}}
+                """);
+        Invocation run = selective("run", routes, "--broker", urlOf(broker), "--send", messages, "--to", "jms:queue:orders");
+        assertThat(run.status()).as(run.toString()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void listsWithoutConsumingThenReplaysWhatIsAskedFor(JmsBroker.Kind kind) throws Exception {
+        try (JmsBroker broker = kind.start();
+                JmsClient client = new JmsClient(broker.connectionFactory())) {
+            parkTwoUnclaimedAndOneFailed(broker);
+
+            assertThat(listedIds(broker)).containsExactlyInAnyOrder("us", "eu", "tw");
+            assertThat(listedIds(broker, "--limit", "1")).hasSize(1);
+            assertThat(listedIds(broker, "--tags", "paid", "--tag-header", "kind")).containsExactly("us");
+            JsonNode failed = parked(broker, "list", "--reason", "failed", "--json").json();
+            assertThat(failed.get("queue").asText()).isEqualTo("hospital");
+            assertThat(failed.get("exception").asText()).contains("boom");
+            assertThat(parked(broker, "list", "--sql", "region = 'US'").out())
+                    .contains("in orders.unclaimed", "unclaimed: ", "\"region\":\"US\"", "1 message listed.")
+                    .doesNotContain("two\nlines");
+
+            assertThat(parked(broker, "replay", "--sql", "region = 'EU'").out()).contains("1 message replayed.");
+            assertThat(takeIds(client, 1)).containsExactly("eu");
+            assertThat(parked(broker, "replay", "--json").json().get("replayed").asInt()).isEqualTo(2);
+            assertThat(takeIds(client, 2)).containsExactlyInAnyOrder("us", "tw");
+            assertThat(listedIds(broker)).isEmpty();
+        }
+    }
+
+    @Test
+    void replaysAnExpiredMessageOnlyWhenTold() throws Exception {
+        try (JmsBroker broker = JmsBroker.Kind.ARTEMIS.start();
+                JmsClient client = new JmsClient(broker.connectionFactory())) {
+            client.send("orders.unclaimed", "old", List.of(Map.of(
+                    "id", "old", SelectiveConstants.ORIGIN, "orders", SelectiveConstants.EXPIRY, 1_000L)));
+
+            assertThat(parked(broker, "list").out()).contains("1970-01-01T00:00:01Z");
+            assertThat(parked(broker, "replay").out()).contains("0 messages replayed", "--include-expired");
+            parked(broker, "replay", "--include-expired");
+
+            assertThat(takeIds(client, 1)).containsExactly("old");
+        }
+    }
+
+    @Test
+    void explainsMistakes() {
+        selective("parked").assertRefused("subcommand");
+        selective("parked", "list", URI).assertRefused("Add --broker");
+        selective("parked", "list", URI, "--reason", "lost").assertRefused("--reason");
+        selective("parked", "list", URI, "--limit", "0").assertRefused("--limit");
+        selective("parked", "replay", URI, "--sql", "a = NULL").assertRefused("Invalid sql", "^");
+        try (JmsBroker broker = JmsBroker.Kind.ARTEMIS.start()) {
+            selective("parked", "list", "jms:topic:orders", "--broker", urlOf(broker)).assertRefused("Nothing is parked");
+        }
+    }
+}
