@@ -108,6 +108,12 @@ final class YamlTree {
         if (line.indexOf('\t') >= 0) {
             return "Use spaces, not tabs.";
         }
+        if (line.indexOf('\u00A0') >= 0) {
+            return "Replace the no-break space on this line with an ordinary one.";
+        }
+        if (line.startsWith("```")) {
+            return "Remove the Markdown fence.";
+        }
         if (line.contains("tags: *")) {
             return "Write tags: '*' with the quotes, or leave tags out.";
         }

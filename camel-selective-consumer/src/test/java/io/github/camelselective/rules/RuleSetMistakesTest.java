@@ -56,6 +56,8 @@ class RuleSetMistakesTest {
                 arguments(RULE + "    sql: a = \u0001", 3, null, "U+0001"),
                 arguments(RULE + "    sql: a = 'M\uFFFDnchen'", 3, null, "Save it as UTF-8"),
                 arguments("rules:\n\t- name: tw", 2, null, "not tabs"),
+                arguments(RULE + "    sql:\u00A0a = 1\n", 3, null, "no-break space"),
+                arguments("```yaml\n" + RULE + "```", 1, null, "Markdown fence"),
                 arguments("rules: &all [*all]", 1, null, "is an alias"),
                 arguments(RULE + "---\n" + RULE, 4, null, "second YAML document"));
     }

@@ -25,14 +25,16 @@ final class EmbeddedArtemis {
                 .setMaxDiskUsage(-1)
                 .addAcceptorConfiguration(ACCEPTOR, "tcp://127.0.0.1:0?protocols=CORE")
                 // There is no disk to page to, and a sender that is refused can at least say so.
-                .addAddressSetting("#", new AddressSettings().setAddressFullMessagePolicy(AddressFullMessagePolicy.FAIL));
+                .addAddressSetting(
+                        "#", new AddressSettings().setAddressFullMessagePolicy(AddressFullMessagePolicy.FAIL));
         ActiveMQServer server = ActiveMQServers.newActiveMQServer(configuration, false);
         server.start();
         return new EmbeddedArtemis(server);
     }
 
     String url() {
-        return "tcp://127.0.0.1:" + server.getRemotingService().getAcceptor(ACCEPTOR).getActualPort();
+        return "tcp://127.0.0.1:"
+                + server.getRemotingService().getAcceptor(ACCEPTOR).getActualPort();
     }
 
     void stop() {

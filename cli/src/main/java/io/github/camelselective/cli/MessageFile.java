@@ -28,7 +28,10 @@ final class MessageFile {
             .build();
 
     /** The body is the text of a JSON string, or any other JSON value written out. */
-    record Message(long line, Map<String, Object> headers, @Nullable String body) {}
+    record Message(
+            long line,
+            Map<String, Object> headers,
+            @Nullable String body) {}
 
     private final Path file;
 
@@ -66,7 +69,9 @@ final class MessageFile {
             }
             return value;
         } catch (JsonProcessingException e) {
-            String column = e.getLocation() == null ? "" : " at column " + e.getLocation().getColumnNr();
+            String column = e.getLocation() == null
+                    ? ""
+                    : " at column " + e.getLocation().getColumnNr();
             String cause = e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
             throw mistake(line, "Not valid JSON" + column + ": " + cause + ".\n" + SHAPE);
         } catch (NumberFormatException e) {
@@ -103,8 +108,10 @@ final class MessageFile {
                 throw mistake(line, "A header's name is blank. Name it, or remove it.");
             }
             if (!header.getValue().isNull() && headers.put(name, value(name, header.getValue(), line)) != null) {
-                throw mistake(line, "Header \"" + name + "\" differs from another only in letter case, "
-                        + "and Camel would send just one. Rename or remove it.");
+                throw mistake(
+                        line,
+                        "Header \"" + name + "\" differs from another only in letter case, "
+                                + "and Camel would send just one. Rename or remove it.");
             }
         }
         return headers;
@@ -124,9 +131,11 @@ final class MessageFile {
         if (value.isFloatingPointNumber() && Double.isFinite(value.doubleValue())) {
             return value.doubleValue();
         }
-        throw mistake(line, "Header \"" + name + "\" "
-                + (value.isNumber()
-                        ? "does not fit a 64-bit number. Put it in quotes to send it as text."
-                        : "is a list or an object. Make it text, a number or a boolean, or move it to the body."));
+        throw mistake(
+                line,
+                "Header \"" + name + "\" "
+                        + (value.isNumber()
+                                ? "does not fit a 64-bit number. Put it in quotes to send it as text."
+                                : "is a list or an object. Make it text, a number or a boolean, or move it to the body."));
     }
 }

@@ -27,10 +27,12 @@ final class ParkedCommand {
         public Integer call() throws Exception {
             AtomicLong count = new AtomicLong();
             Progress progress = new Progress(output.err(), "listed");
-            List<String> warnings = options.apply(output.err(), (lot, query) -> lot.list(query, message -> {
-                print(message);
-                progress.accept(count.incrementAndGet());
-            }));
+            List<String> warnings = options.apply(
+                    output.err(),
+                    (lot, query) -> lot.list(query, message -> {
+                        print(message);
+                        progress.accept(count.incrementAndGet());
+                    }));
             warnings.forEach(warning -> output.err().println("Warning: " + warning));
             if (!output.json()) {
                 output.out().println(Output.messages(count.get()) + " listed.");
@@ -68,7 +70,9 @@ final class ParkedCommand {
             } else {
                 output.out().println(Output.messages(result.replayed()) + " replayed.");
                 if (result.expired() > 0) {
-                    output.out().println(Output.messages(result.expired()) + " expired and stayed parked. Add --include-expired to replay those too.");
+                    output.out()
+                            .println(Output.messages(result.expired())
+                                    + " expired and stayed parked. Add --include-expired to replay those too.");
                 }
             }
             return SelectiveCommand.SUCCESS;

@@ -64,6 +64,8 @@ record ParkedEntry(
     }
 
     private static @Nullable String time(@Nullable Object millis) {
-        return millis instanceof Number number ? Instant.ofEpochMilli(number.longValue()).toString() : null;
+        return millis instanceof Number number
+                ? Instant.ofEpochMilli(number.longValue()).toString()
+                : null;
     }
 }

@@ -52,7 +52,8 @@ final class ParkedOptions {
                 DefaultCamelContext context = new DefaultCamelContext()) {
             broker.addComponentTo(context);
             context.start();
-            SelectiveEndpoint endpoint = context.getEndpoint(uri.startsWith(SCHEME) ? uri : SCHEME + uri, SelectiveEndpoint.class);
+            SelectiveEndpoint endpoint =
+                    context.getEndpoint(uri.startsWith(SCHEME) ? uri : SCHEME + uri, SelectiveEndpoint.class);
             return action.on(endpoint.parkingLot(), new ParkedQuery(reason, selector, limit));
         }
     }

@@ -41,7 +41,8 @@ record RunReport(long sent, boolean settled, List<EndpointCounts> selective, Lis
             out.println("A message that the broker filters out never arrives, so it is not counted as skipped.");
         }
         Table others = new Table("OTHER ROUTE", "COMPLETED", "FAILED", "ENDPOINT");
-        otherRoutes.forEach(counts -> others.add(counts.route(), counts.completed(), counts.failed(), counts.endpoint()));
+        otherRoutes.forEach(
+                counts -> others.add(counts.route(), counts.completed(), counts.failed(), counts.endpoint()));
         others.print(out);
         if (!settled) {
             out.println();

@@ -53,8 +53,10 @@ final class RunningRoutes implements AutoCloseable {
                     exchange.getIn().setBody(message.body());
                 });
                 if (result.getException() != null) {
-                    throw messages.mistake(message.line(), "Sending failed: " + Failures.describe(result.getException())
-                            + "\nMessages sent before it: " + sent + ". The rest were not sent.");
+                    throw messages.mistake(
+                            message.line(),
+                            "Sending failed: " + Failures.describe(result.getException())
+                                    + "\nMessages sent before it: " + sent + ". The rest were not sent.");
                 }
                 progress.accept(sent.incrementAndGet());
             });

@@ -55,7 +55,8 @@ public final class SelectiveCommand {
         CommandLine command = mistake.getCommandLine();
         if (mistake instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
             // What follows a misspelt --password is the password.
-            err.println("selective: Unknown option " + unmatched.getUnmatched().get(0).split("=", 2)[0]);
+            err.println("selective: Unknown option "
+                    + unmatched.getUnmatched().get(0).split("=", 2)[0]);
         } else {
             err.println("selective: " + mistake.getMessage());
         }

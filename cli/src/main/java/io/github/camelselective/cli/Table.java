@@ -27,10 +27,14 @@ final class Table {
             format.add((rows.get(1).get(column) instanceof Number ? "%" : "%-") + width(column) + "s");
         }
         out.println();
-        rows.forEach(row -> out.println(format.toString().formatted(row.toArray()).stripTrailing()));
+        rows.forEach(
+                row -> out.println(format.toString().formatted(row.toArray()).stripTrailing()));
     }
 
     private int width(int column) {
-        return rows.stream().mapToInt(row -> row.get(column).toString().length()).max().orElseThrow();
+        return rows.stream()
+                .mapToInt(row -> row.get(column).toString().length())
+                .max()
+                .orElseThrow();
     }
 }

@@ -48,7 +48,9 @@ record Invocation(int status, String out, String err) {
     /** One of a route's counts in the JSON result of {@code run}. */
     long count(String route, String name) {
         return json().findParents("endpoint").stream()
-                .filter(counts -> counts.path("routeId").asText(counts.path("route").asText()).equals(route))
+                .filter(counts -> counts.path("routeId")
+                        .asText(counts.path("route").asText())
+                        .equals(route))
                 .findFirst()
                 .orElseThrow()
                 .required(name)

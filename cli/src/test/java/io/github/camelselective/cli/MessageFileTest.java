@@ -22,7 +22,8 @@ class MessageFileTest {
     Path folder;
 
     private List<Message> read(String text, String charset) throws IOException {
-        MessageFile file = new MessageFile(Files.writeString(folder.resolve("m.jsonl"), text, Charset.forName(charset)));
+        MessageFile file =
+                new MessageFile(Files.writeString(folder.resolve("m.jsonl"), text, Charset.forName(charset)));
         List<Message> messages = new ArrayList<>();
         file.validate();
         file.forEach(messages::add);

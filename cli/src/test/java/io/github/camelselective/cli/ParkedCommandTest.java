@@ -28,13 +28,18 @@ class ParkedCommandTest {
     Path folder;
 
     private static Invocation parked(JmsBroker broker, String verb, String... options) {
-        return selective(Stream.concat(Stream.of("parked", verb, URI, "--broker", urlOf(broker)), Stream.of(options)).toArray())
+        return selective(Stream.concat(Stream.of("parked", verb, URI, "--broker", urlOf(broker)), Stream.of(options))
+                        .toArray())
                 .succeeded();
     }
 
     private static List<String> listedIds(JmsBroker broker, String... options) {
-        return parked(broker, "list", Stream.concat(Stream.of("--json"), Stream.of(options)).toArray(String[]::new))
-                .jsonLines().stream()
+        return parked(
+                        broker,
+                        "list",
+                        Stream.concat(Stream.of("--json"), Stream.of(options)).toArray(String[]::new))
+                .jsonLines()
+                .stream()
                 .map(entry -> entry.at("/headers/id").asText())
                 .toList();
     }
@@ -60,7 +65,8 @@ class ParkedCommandTest {
                 {"headers": {"id": "eu", "region": "EU"}}
                 {"headers": {"id": "tw", "region": "TW"}}
                 """);
-        Invocation run = selective("run", routes, "--broker", urlOf(broker), "--send", messages, "--to", "jms:queue:orders");
+        Invocation run =
+                selective("run", routes, "--broker", urlOf(broker), "--send", messages, "--to", "jms:queue:orders");
         assertThat(run.status()).as(run.toString()).isEqualTo(1);
     }
 
@@ -73,8 +79,10 @@ class ParkedCommandTest {
 
             assertThat(listedIds(broker)).containsExactlyInAnyOrder("us", "eu", "tw");
             assertThat(listedIds(broker, "--limit", "1")).hasSize(1);
-            assertThat(listedIds(broker, "--tags", "paid", "--tag-header", "kind")).containsExactly("us");
-            JsonNode failed = parked(broker, "list", "--reason", "failed", "--json").json();
+            assertThat(listedIds(broker, "--tags", "paid", "--tag-header", "kind"))
+                    .containsExactly("us");
+            JsonNode failed =
+                    parked(broker, "list", "--reason", "failed", "--json").json();
             assertThat(failed.get("queue").asText()).isEqualTo("hospital");
             assertThat(failed.get("exception").asText()).contains("boom");
             assertThat(parked(broker, "list", "--sql", "region = 'US'").out())
@@ -83,7 +91,8 @@ class ParkedCommandTest {
 
             assertThat(parked(broker, "replay", "--sql", "region = 'EU'").out()).contains("1 message replayed.");
             assertThat(takeIds(client, 1)).containsExactly("eu");
-            assertThat(parked(broker, "replay", "--json").json().get("replayed").asInt()).isEqualTo(2);
+            assertThat(parked(broker, "replay", "--json").json().get("replayed").asInt())
+                    .isEqualTo(2);
             assertThat(takeIds(client, 2)).containsExactlyInAnyOrder("us", "tw");
             assertThat(listedIds(broker)).isEmpty();
         }
@@ -93,8 +102,11 @@ class ParkedCommandTest {
     void replaysAnExpiredMessageOnlyWhenTold() throws Exception {
         try (JmsBroker broker = JmsBroker.Kind.ARTEMIS.start();
                 JmsClient client = new JmsClient(broker.connectionFactory())) {
-            client.send("orders.unclaimed", "old", List.of(Map.of(
-                    "id", "old", SelectiveConstants.ORIGIN, "orders", SelectiveConstants.EXPIRY, 1_000L)));
+            client.send(
+                    "orders.unclaimed",
+                    "old",
+                    List.of(Map.of(
+                            "id", "old", SelectiveConstants.ORIGIN, "orders", SelectiveConstants.EXPIRY, 1_000L)));
 
             assertThat(parked(broker, "list").out()).contains("1970-01-01T00:00:01Z");
             assertThat(parked(broker, "replay").out()).contains("0 messages replayed", "--include-expired");
@@ -112,7 +124,8 @@ class ParkedCommandTest {
         selective("parked", "list", URI, "--limit", "0").assertRefused("--limit");
         selective("parked", "replay", URI, "--sql", "a = NULL").assertRefused("Invalid sql", "^");
         try (JmsBroker broker = JmsBroker.Kind.ARTEMIS.start()) {
-            selective("parked", "list", "jms:topic:orders", "--broker", urlOf(broker)).assertRefused("Nothing is parked");
+            selective("parked", "list", "jms:topic:orders", "--broker", urlOf(broker))
+                    .assertRefused("Nothing is parked");
         }
     }
 }

@@ -60,15 +60,30 @@ class RunCommandTest {
                 """);
         try (JmsBroker broker = kind.start();
                 JmsClient client = new JmsClient(broker.connectionFactory())) {
-            Invocation run = selective("run", routes, "--broker", urlOf(broker), "--property", "floor=100",
-                    "--send", messages, "--to", "jms:topic:in", "--json").succeeded();
+            Invocation run = selective(
+                            "run",
+                            routes,
+                            "--broker",
+                            urlOf(broker),
+                            "--property",
+                            "floor=100",
+                            "--send",
+                            messages,
+                            "--to",
+                            "jms:topic:in",
+                            "--json")
+                    .succeeded();
 
             assertThat(run.json().get("sent").asInt()).isEqualTo(4);
             assertThat(run.count("big", "selected")).isEqualTo(2);
             assertThat(run.count("big", "skipped")).isEqualTo(1);
             List<Message> out = client.take("out", 2);
-            assertThat(JmsClient.properties(out.get(0))).containsEntry("id", "a").containsEntry("amount", 150);
-            assertThat(JmsClient.properties(out.get(1))).containsEntry("id", "d").containsEntry("amount", "150");
+            assertThat(JmsClient.properties(out.get(0)))
+                    .containsEntry("id", "a")
+                    .containsEntry("amount", 150);
+            assertThat(JmsClient.properties(out.get(1)))
+                    .containsEntry("id", "d")
+                    .containsEntry("amount", "150");
             assertThat(out.get(1).getBody(String.class)).isEqualTo("{\"n\":1}");
         }
     }
@@ -88,7 +103,8 @@ class RunCommandTest {
     void waitsForAPlainTopicRouteToSubscribe() throws IOException {
         Path out = folder.resolve("out");
 
-        sendOne(route("save", "jms:topic:in", "to: file:" + out + "?fileName=body"), "jms:topic:in").succeeded();
+        sendOne(route("save", "jms:topic:in", "to: file:" + out + "?fileName=body"), "jms:topic:in")
+                .succeeded();
 
         assertThat(out.resolve("body")).hasContent("first");
     }
@@ -99,7 +115,8 @@ class RunCommandTest {
         Path routes = route("app/big", "selective:direct:in?ruleSet=file:rules.yaml&rule=big", "to: mock:out");
         Files.writeString(routes, Files.readString(routes).replace("\n", "\r\n"), StandardCharsets.UTF_16);
 
-        assertThat(sendOne(routes, "direct:in").succeeded().count("big", "selected")).isEqualTo(1);
+        assertThat(sendOne(routes, "direct:in").succeeded().count("big", "selected"))
+                .isEqualTo(1);
     }
 
     @Test
@@ -113,7 +130,9 @@ class RunCommandTest {
 
     @Test
     void aFailedMessageIsAFinding() throws IOException {
-        Path routes = route("broken", "selective:jms:queue:in?maxDeliveries=2",
+        Path routes = route(
+                "broken",
+                "selective:jms:queue:in?maxDeliveries=2",
                 "throwException: {exceptionType: java.lang.IllegalStateException, message: boom}");
 
         Invocation run = sendOne(routes, "jms:queue:in");
@@ -126,7 +145,8 @@ class RunCommandTest {
     void routesThatNeverSettleAreAFinding() throws IOException {
         Path routes = route("busy", "timer:tick?period=20&delay=0", "to: log:tick?level=OFF");
 
-        Invocation run = selective("run", routes, "--send", file("one.jsonl", ORDER), "--to", "mock:in", "--timeout", "0.2");
+        Invocation run =
+                selective("run", routes, "--send", file("one.jsonl", ORDER), "--to", "mock:in", "--timeout", "0.2");
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.out()).contains("Raise --timeout");
@@ -182,8 +202,12 @@ class RunCommandTest {
         Path err = folder.resolve("stderr");
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp", System.getProperty("java.class.path"),
-                        SelectiveCommand.class.getName(), "run", routes.toString(), "--json")
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        SelectiveCommand.class.getName(),
+                        "run",
+                        routes.toString(),
+                        "--json")
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();
@@ -193,7 +217,8 @@ class RunCommandTest {
             process.destroy();
 
             assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
-            assertThat(new Invocation(0, Files.readString(out), "").count("once", "selected")).isEqualTo(1);
+            assertThat(new Invocation(0, Files.readString(out), "").count("once", "selected"))
+                    .isEqualTo(1);
         } finally {
             process.destroyForcibly();
         }
