@@ -7,6 +7,7 @@ import io.github.camelselective.rules.Rule;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.transport.Inbound;
 import io.github.camelselective.transport.ParkNote;
+import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
