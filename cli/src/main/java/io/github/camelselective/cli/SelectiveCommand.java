@@ -15,8 +15,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Internal. The entry point, which turns every failure into a message and an exit status. */
 @Command(
         name = "selective",
-        description = "Runs selective consumers, and looks after the messages that they park.",
-        subcommands = {RunCommand.class, ParkedCommand.class},
+        description = "Runs selective consumers, checks and explains their rules, and looks after parked messages.",
+        subcommands = {RunCommand.class, CheckCommand.class, MatchCommand.class, ParkedCommand.class},
         mixinStandardHelpOptions = true,
         versionProvider = SelectiveCommand.Version.class,
         scope = ScopeType.INHERIT,

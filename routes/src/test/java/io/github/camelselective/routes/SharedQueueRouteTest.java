@@ -1,5 +1,6 @@
 package io.github.camelselective.routes;
 
+import static io.github.camelselective.component.CoverageAssertions.assertCoveredExcept;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.camel.component.mock.MockEndpoint;
@@ -22,6 +23,11 @@ class SharedQueueRouteTest extends YamlRouteTestSupport {
 
         MockEndpoint.assertIsSatisfied(context);
         assertThat(consumer.receiveBody("jms:queue:orders.unclaimed", 10_000)).isEqualTo("us-1");
+    }
+
+    @Test
+    void onlyUsOrdersCanBeUnclaimed() {
+        assertCoveredExcept(context, "classpath:rules/regions.yaml", "region = 'US'");
     }
 
     @Test

@@ -1,0 +1,161 @@
+package io.github.camelselective.analysis;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import io.github.camelselective.selector.Comparison;
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Conditions;
+import java.util.HashMap;
+import io.github.camelselective.rules.HeaderPromise;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.github.camelselective.selector.Operand;
+import java.util.function.Predicate;
+import java.util.Set;
+
+import static io.github.camelselective.selector.Comparison.EQ;
+import static io.github.camelselective.selector.Comparison.GE;
+import static io.github.camelselective.selector.Comparison.GT;
+import static io.github.camelselective.selector.Comparison.LE;
+import static io.github.camelselective.selector.Comparison.LT;
+import static io.github.camelselective.selector.Comparison.NE;
+
+import io.github.camelselective.rules.HeaderPromise.ValueType;
+
+/**
+ * Gives undecided atoms variables of their own, which can do all that the atoms can, and more.
+ *
+ * <p>{@code UPPER(region)} becomes some text that is there exactly when {@code region} is text. That is enough to see
+ * that it is either {@code = 'TW'} or {@code <> 'TW'}. What is impossible here is impossible for real messages, but
+ * what is possible here may not be.
+ */
+final class Approximation {
+    /** The comparisons that can be true together. Two numbers give one of the first three, and two texts of four. */
+    private static final List<Set<Comparison>> RELATIONS = List.of(
+            Set.of(EQ, LE, GE),
+            Set.of(NE, LT, LE),
+            Set.of(NE, GT, GE),
+            Set.of(NE, LE, GE),
+            Set.of(EQ),
+            Set.of(NE),
+            Set.of());
+
+    /** An operand's value, and what ties it to the inputs that it is worked out from. */
+    private record Side(Variable variable, Formula link, Predicate<Atom> decides) {
+        Formula where(Predicate<@Nullable Object> test) {
+            return variable.where(test);
+        }
+    }
+
+    private final Space space;
+    private final Deadline deadline;
+    private final Map<String, List<Atom>> onResults = new HashMap<>();
+    private final Map<String, Side> sides = new HashMap<>();
+    private final Map<List<String>, Variable> relations = new HashMap<>();
+
+    Approximation(Space space, List<Atom> undecided, Deadline deadline) {
+        this.space = space;
+        this.deadline = deadline;
+        for (Atom atom : undecided) {
+            if (!atom.isTwoSided()) {
+                onResults
+                        .computeIfAbsent(Conditions.print(atom.subject()), text -> new ArrayList<>())
+                        .add(atom.onResult());
+            }
+        }
+    }
+
+    Truths of(Atom atom) {
+        if (atom.isTwoSided()) {
+            return relation((Condition.Compare) atom.test());
+        }
+        Side subject = side(atom.subject());
+        Atom onResult = atom.onResult();
+        Truths truths = subject.decides().test(onResult)
+                ? Truths.of(onResult, subject.variable(), deadline)
+                : anyAnswerForText(subject);
+        return truths.and(subject.link());
+    }
+
+    /** What is left undecided of a test against literals is a test of text, which is false for any other value. */
+    private Truths anyAnswerForText(Side subject) {
+        Variable answer = space.newVariable(Arrays.asList(false, true));
+        return new Truths(
+                Formula.all(subject.where(String.class::isInstance), answer.is(1)),
+                Formula.all(
+                        subject.where(Objects::nonNull),
+                        Formula.any(subject.where(value -> !(value instanceof String)), answer.is(0))),
+                subject.where(Objects::isNull));
+    }
+
+    private Truths relation(Condition.Compare compare) {
+        List<String> pair = List.of(Conditions.print(compare.left()), Conditions.print(compare.right()));
+        Comparison operator = compare.operator();
+        if (pair.get(0).compareTo(pair.get(1)) > 0) {
+            return relation(new Condition.Compare(compare.right(), operator.mirrored(), compare.left()));
+        }
+        Variable relation = relations.computeIfAbsent(pair, key -> space.newVariable(new ArrayList<>(RELATIONS)));
+        Side left = side(compare.left());
+        Side right = side(compare.right());
+        Formula compared = Formula.all(
+                left.where(Objects::nonNull),
+                right.where(Objects::nonNull),
+                Formula.any(unlessBoth(left, right, Approximation::isOrdered), firstOf(relation, 3)),
+                Formula.any(unlessBoth(left, right, String.class::isInstance), firstOf(relation, 4)));
+        Predicate<@Nullable Object> holds = value -> value instanceof Set<?> holding && holding.contains(operator);
+        return new Truths(
+                        Formula.all(compared, relation.where(holds)),
+                        Formula.all(compared, relation.where(holds.negate())),
+                        unlessBoth(left, right, Objects::nonNull))
+                .and(Formula.all(left.link(), right.link()));
+    }
+
+    private static Formula unlessBoth(Side left, Side right, Predicate<@Nullable Object> test) {
+        return Formula.any(left.where(test.negate()), right.where(test.negate()));
+    }
+
+    private static Formula firstOf(Variable relation, int count) {
+        return relation.where(value -> RELATIONS.indexOf(value) < count);
+    }
+
+    private static boolean isOrdered(@Nullable Object value) {
+        return value instanceof Number number && !Double.isNaN(number.doubleValue());
+    }
+
+    private Side side(Operand operand) {
+        return Terms.isInput(operand)
+                ? new Side(space.variable(operand), Formula.YES, atom -> false)
+                : sides.computeIfAbsent(Conditions.print(operand), text -> result(operand, text));
+    }
+
+    private Side result(Operand operand, String text) {
+        ValueType type = Terms.isNumeric(operand)
+                ? ValueType.NUMBER
+                : operand instanceof Operand.ChangeCase ? ValueType.TEXT : ValueType.ANY;
+        Domain domain = new Domain(
+                new HeaderPromise(type, List.of(), false), onResults.getOrDefault(text, List.of()), true, deadline);
+        List<@Nullable Object> values = domain.values();
+        if (type == ValueType.NUMBER) {
+            values.add(Double.NaN);
+        }
+        Variable result = space.newVariable(values);
+        return new Side(result, link(operand, result), domain::decides);
+    }
+
+    private Formula link(Operand operand, Variable result) {
+        Formula missing = result.where(Objects::isNull);
+        if (operand instanceof Operand.ChangeCase changeCase && Terms.isInput(changeCase.value())) {
+            Variable input = space.variable(changeCase.value());
+            return Formula.any(
+                    Formula.all(result.where(Objects::nonNull), input.where(String.class::isInstance)),
+                    Formula.all(missing, input.where(value -> !(value instanceof String))));
+        }
+        List<Formula> present = Terms.leaves(operand).stream()
+                .filter(Terms::isInput)
+                .map(input -> space.variable(input).where(Objects::nonNull))
+                .toList();
+        return Formula.any(missing, Formula.join(true, present));
+    }
+}

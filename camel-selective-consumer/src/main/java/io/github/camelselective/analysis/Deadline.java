@@ -1,0 +1,35 @@
+package io.github.camelselective.analysis;
+
+import java.time.Duration;
+
+/** Ends an analysis whose time is up. */
+final class Deadline {
+    private static final int STEPS_BETWEEN_LOOKS = 2048;
+
+    /** The message completes "Not proven: ...". */
+    static final class Exceeded extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Exceeded(String why) {
+            super(why, null, false, false);
+        }
+    }
+
+    private final long start = System.nanoTime();
+    private final Duration allowed;
+    private long stepsLeft;
+
+    Deadline(Duration allowed) {
+        this.allowed = allowed;
+    }
+
+    void spend(long steps) {
+        stepsLeft -= steps;
+        if (stepsLeft < 0) {
+            if (Duration.ofNanos(System.nanoTime() - start).compareTo(allowed) >= 0) {
+                throw new Exceeded("the analysis used up its " + allowed.toMillis() + " ms");
+            }
+            stepsLeft = STEPS_BETWEEN_LOOKS;
+        }
+    }
+}

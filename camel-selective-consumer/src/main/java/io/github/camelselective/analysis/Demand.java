@@ -1,0 +1,87 @@
+package io.github.camelselective.analysis;
+
+import java.util.ArrayList;
+import io.github.camelselective.selector.Condition;
+import java.util.List;
+import io.github.camelselective.selector.Selector;
+
+/** What a selector demands of a message, with negation and SQL's unknown pushed into the leaves. */
+sealed interface Demand {
+    record Group(boolean all, List<Demand> terms) implements Demand {}
+
+    /** A comparison, {@code IN}, {@code LIKE} or {@code IS NULL}, and the answers from it that will do. */
+    record Leaf(Condition test, Wanted wanted) implements Demand {
+        /** A condition that is true exactly when the demand is met. */
+        Condition asCondition() {
+            return switch (wanted) {
+                case TRUE -> test;
+                case FALSE -> new Condition.Not(test);
+                case NOT_TRUE -> new Condition.Not(new Condition.IsTrue(test));
+                case NOT_FALSE -> new Condition.Not(new Condition.IsTrue(new Condition.Not(test)));
+            };
+        }
+    }
+
+    enum Wanted {
+        TRUE,
+        FALSE,
+        NOT_TRUE,
+        NOT_FALSE;
+
+        boolean takesTrue() {
+            return this == TRUE || this == NOT_FALSE;
+        }
+
+        boolean takesUnknown() {
+            return this == NOT_TRUE || this == NOT_FALSE;
+        }
+
+        /** What is wanted of {@code x} when this is wanted of {@code NOT x}. */
+        Wanted underNot() {
+            return of(!takesTrue(), takesUnknown());
+        }
+
+        /** Every answer that this does not take. */
+        Wanted opposite() {
+            return of(!takesTrue(), !takesUnknown());
+        }
+
+        private static Wanted of(boolean takesTrue, boolean takesUnknown) {
+            if (takesTrue) {
+                return takesUnknown ? NOT_FALSE : TRUE;
+            }
+            return takesUnknown ? NOT_TRUE : FALSE;
+        }
+    }
+
+    static Demand of(Selector selector) {
+        return of(selector.tree(), Wanted.TRUE);
+    }
+
+    private static Demand of(Condition condition, Wanted wanted) {
+        if (condition instanceof Condition.Constant constant) {
+            return new Group(constant.value() == wanted.takesTrue(), List.of());
+        }
+        if (condition instanceof Condition.And and) {
+            return group(wanted.takesTrue(), and.terms(), wanted);
+        }
+        if (condition instanceof Condition.Or or) {
+            return group(!wanted.takesTrue(), or.terms(), wanted);
+        }
+        if (condition instanceof Condition.Not not) {
+            return of(not.term(), wanted.underNot());
+        }
+        if (condition instanceof Condition.IsTrue isTrue) {
+            return of(isTrue.term(), wanted.takesTrue() ? Wanted.TRUE : Wanted.NOT_TRUE);
+        }
+        return new Leaf(condition, wanted);
+    }
+
+    private static Demand group(boolean all, List<Condition> terms, Wanted wanted) {
+        List<Demand> demands = new ArrayList<>(terms.size());
+        for (Condition term : terms) {
+            demands.add(of(term, wanted));
+        }
+        return new Group(all, demands);
+    }
+}

@@ -1,0 +1,157 @@
+package io.github.camelselective.analysis;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Conditions;
+import java.util.List;
+import java.util.Map;
+import io.github.camelselective.selector.MessageView;
+import org.jspecify.annotations.Nullable;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.Values;
+
+/** Internal. Says which conditions keep a message from a selector, and what they found. Safe to share between threads. */
+public final class Diagnosis {
+    private static final int MAX_CONDITION = 120;
+    private static final int MAX_VALUE = 60;
+    private static final int MAX_INPUTS = 4;
+
+    /**
+     * A condition that the message would have to meet.
+     *
+     * @param nearMiss a likely slip that would explain it
+     */
+    public record Cause(String condition, List<Found> found, @Nullable String nearMiss) {
+        @Override
+        public String toString() {
+            String values = found.stream().map(Found::toString).collect(Collectors.joining(" and "));
+            return "needs " + condition + (found.isEmpty() ? "" : ", but " + values)
+                    + (nearMiss == null ? "" : " (near miss: " + nearMiss + ")");
+        }
+    }
+
+    /**
+     * What a header or body field holds.
+     *
+     * @param type {@code missing}, {@code text}, {@code integer}, {@code decimal}, {@code boolean} or {@code other}
+     * @param value null when it is missing or of another type
+     */
+    public record Found(String name, String type, @Nullable Object value) {
+        @Override
+        public String toString() {
+            if (value == null) {
+                return name + (type.equals("missing") ? " is missing" : " is neither text, a number nor a boolean");
+            }
+            String shown = Quotes.clip(value.toString(), MAX_VALUE);
+            return name + " is the " + type + " " + (value instanceof String ? "'" + shown + "'" : shown);
+        }
+    }
+
+    private sealed interface Node {}
+
+    private record Group(boolean all, List<Node> terms) implements Node {}
+
+    private record Leaf(String text, Selector met, Atom atom) implements Node {}
+
+    private final boolean strict;
+    private final Node root;
+
+    public Diagnosis(Selector selector) {
+        this.strict = selector.strictTypes();
+        this.root = compile(Demand.of(selector));
+    }
+
+    /**
+     * The unmet conditions of the alternative that comes closest, near misses first. None if the selector matches, or
+     * if only something unreadable keeps it from matching.
+     *
+     * @param headerNames all that the message has, to find a misspelt one among
+     */
+    public List<Cause> causes(MessageView message, Collection<String> headerNames) {
+        List<Cause> causes = new ArrayList<>(causes(root, message, headerNames));
+        causes.sort(Comparator.comparing(cause -> cause.nearMiss() == null));
+        return causes;
+    }
+
+    /** How far a message with these causes is from matching. A near miss counts for less than another cause. */
+    public static int distance(List<Cause> causes) {
+        int distance = 0;
+        for (Cause cause : causes) {
+            distance += cause.nearMiss() == null ? 3 : 1;
+        }
+        return distance;
+    }
+
+    private Node compile(Demand demand) {
+        if (demand instanceof Demand.Leaf leaf) {
+            Condition condition = leaf.asCondition();
+            return new Leaf(
+                    Quotes.clip(Conditions.print(condition), MAX_CONDITION),
+                    Selector.of(condition, strict),
+                    new Atom(leaf.test(), strict));
+        }
+        List<Node> terms = new ArrayList<>();
+        for (Demand term : ((Demand.Group) demand).terms()) {
+            terms.add(compile(term));
+        }
+        return new Group(((Demand.Group) demand).all(), terms);
+    }
+
+    private List<Cause> causes(Node node, MessageView message, Collection<String> headerNames) {
+        if (node instanceof Leaf leaf) {
+            try {
+                return leaf.met().matches(message) ? List.of() : List.of(cause(leaf, message, headerNames));
+            } catch (UnreadableMessageException didNotDecide) {
+                return List.of();
+            }
+        }
+        Group group = (Group) node;
+        List<Cause> causes = group.all() ? new ArrayList<>() : null;
+        for (Node term : group.terms()) {
+            List<Cause> next = causes(term, message, headerNames);
+            if (causes == null || (!group.all() && distance(next) < distance(causes))) {
+                causes = next;
+            } else if (group.all()) {
+                causes.addAll(next);
+            }
+        }
+        return causes == null ? List.of(new Cause("FALSE", List.of(), null)) : causes;
+    }
+
+    private Cause cause(Leaf leaf, MessageView message, Collection<String> headerNames) {
+        List<Found> found = new ArrayList<>();
+        String nearMiss = null;
+        for (Map.Entry<String, Operand> input : leaf.atom().inputs().entrySet()) {
+            if (found.size() == MAX_INPUTS) {
+                break;
+            }
+            Object value = NearMisses.read(input.getValue(), message);
+            found.add(found(Quotes.clip(input.getKey(), MAX_VALUE), value));
+            if (nearMiss == null) {
+                nearMiss = value == null
+                        ? NearMisses.ofName(input.getValue(), message, headerNames)
+                        : NearMisses.ofValue(leaf.atom(), value, strict);
+            }
+        }
+        return new Cause(leaf.text(), found, nearMiss);
+    }
+
+    private static Found found(String name, @Nullable Object value) {
+        String text = Values.text(value);
+        Number number = Values.number(value, true);
+        if (text != null) {
+            return new Found(name, "text", text);
+        }
+        if (number != null) {
+            return new Found(name, number instanceof Long ? "integer" : "decimal", number);
+        }
+        return value instanceof Boolean
+                ? new Found(name, "boolean", value)
+                : new Found(name, value == null ? "missing" : "other", null);
+    }
+}

@@ -1,0 +1,139 @@
+package io.github.camelselective.analysis;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import io.github.camelselective.rules.HeaderPromise;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.github.camelselective.selector.Selector;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Answers questions about a list of selectors. Each method may throw {@link Deadline.Exceeded}.
+ *
+ * <p>"None" comes only from an encoding that allows at least all that real messages can do. "Found" comes only from the
+ * real evaluator.
+ */
+final class Prover {
+    private static final int MAX_NAMED = 3;
+    private static final int MAX_QUOTED = 80;
+
+    private final List<Selector> selectors;
+    private final Deadline deadline;
+    private final Space space;
+    private final Set<Atom> undecided;
+    private final Map<Atom, Truths> tried = new HashMap<>();
+    private final Encoding generous;
+    private @Nullable Encoding concrete;
+
+    Prover(List<Selector> selectors, Map<String, HeaderPromise> promises, Deadline deadline) {
+        this.selectors = selectors;
+        this.deadline = deadline;
+        this.space = new Space(selectors, promises, deadline);
+        this.undecided = new LinkedHashSet<>(space.undecided());
+        Map<Atom, Truths> approximate = new HashMap<>();
+        if (!undecided.isEmpty()) {
+            Approximation approximation = new Approximation(space, List.copyOf(undecided), deadline);
+            undecided.forEach(atom -> approximate.put(atom, approximation.of(atom)));
+        }
+        this.generous = new Encoding(
+                space, atom -> Objects.requireNonNullElseGet(approximate.get(atom), () -> tried(atom)), false, deadline);
+    }
+
+    /** A message that no selector matches. */
+    Answer gap() {
+        return find(List.of(), selectors.size());
+    }
+
+    /** A message that both selectors match. */
+    Answer overlap(int first, int second) {
+        return generous.mayBothMatch(first, second) ? find(List.of(first, second), 0) : new Answer.None();
+    }
+
+    /** Earlier selectors that between them match all that this one does: none if it never matches. Null if unproven. */
+    @Nullable
+    BitSet shadowing(int index) {
+        Encoding.Result first = generous.find(List.of(index), index);
+        return first.choice() == null ? first.avoided() : null;
+    }
+
+    private Answer find(List<Integer> matching, int missing) {
+        Encoding.Result possible = generous.find(matching, missing);
+        if (possible.choice() == null) {
+            return new Answer.None();
+        }
+        Witness message = confirmed(generous, possible, matching, missing);
+        if (message != null && message.oddities().isEmpty()) {
+            return new Answer.Found(message);
+        }
+        if (concrete == null) {
+            concrete = new Encoding(space, this::tried, true, deadline);
+        }
+        Encoding.Result real = concrete.find(matching, missing);
+        Witness second = confirmed(concrete, real, matching, missing);
+        if (second != null && second.oddities().isEmpty()) {
+            return new Answer.Found(second);
+        }
+        if (message != null) {
+            return new Answer.Open("there is such a message, but a message file cannot hold it: "
+                    + String.join(" and ", message.oddities()) + ". Promise the type under 'headers' to rule that out");
+        }
+        BitSet involved = real.avoided();
+        involved.or(possible.avoided());
+        matching.forEach(involved::set);
+        return new Answer.Open(obstacles(involved));
+    }
+
+    private @Nullable Witness confirmed(Encoding encoding, Encoding.Result result, List<Integer> matching, int missing) {
+        int[] choice = result.choice();
+        if (choice == null) {
+            return null;
+        }
+        encoding.makePlain(choice, matching, missing);
+        Witness message = space.message(choice);
+        return matching.stream().allMatch(index -> selectors.get(index).matches(message))
+                        && selectors.stream().limit(missing).noneMatch(selector -> selector.matches(message))
+                ? message
+                : null;
+    }
+
+    private String obstacles(BitSet involved) {
+        List<String> named = involved.stream()
+                .mapToObj(space.demands()::get)
+                .flatMap(this::atoms)
+                .filter(undecided::contains)
+                .distinct()
+                .limit(MAX_NAMED)
+                .map(atom -> Quotes.clip(atom.toString(), MAX_QUOTED))
+                .toList();
+        return named.isEmpty()
+                ? "the rules test body fields that depend on each other, or values that a message file cannot hold"
+                : "the analysis cannot follow " + String.join("; ", named)
+                        + ". List the values under 'headers', or add a rule for the rest with (...) IS NOT TRUE";
+    }
+
+    private Stream<Atom> atoms(Demand demand) {
+        List<Atom> atoms = new ArrayList<>();
+        Deque<Demand> left = new ArrayDeque<>(List.of(demand));
+        while (!left.isEmpty()) {
+            Demand next = left.remove();
+            if (next instanceof Demand.Leaf leaf) {
+                atoms.add(space.atom(leaf));
+            } else {
+                left.addAll(((Demand.Group) next).terms());
+            }
+        }
+        return atoms.stream();
+    }
+
+    private Truths tried(Atom atom) {
+        return tried.computeIfAbsent(atom, space::tried);
+    }
+}

@@ -1,0 +1,161 @@
+package io.github.camelselective.analysis;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Conditions;
+import java.util.HashMap;
+import io.github.camelselective.rules.HeaderPromise;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Selector;
+
+import java.util.IdentityHashMap;
+/** Every message that a rule set's promises allow, as one variable for each header and body field. */
+final class Space {
+    private static final int MAX_COMBINATIONS = 4096;
+    private static final int MAX_COMBINED_INPUTS = 12;
+
+    private record Input(Operand operand, Domain domain, Variable variable) {}
+
+    private final Deadline deadline;
+    private final boolean strict;
+    private final List<Demand> demands = new ArrayList<>();
+    private final Map<String, Atom> atoms = new LinkedHashMap<>();
+    private final IdentityHashMap<Condition, Atom> atomOfLeaf = new IdentityHashMap<>();
+    private final Map<String, Input> inputs = new LinkedHashMap<>();
+    private final List<Variable> variables = new ArrayList<>();
+
+    Space(List<Selector> selectors, Map<String, HeaderPromise> promises, Deadline deadline) {
+        this.deadline = deadline;
+        this.strict = selectors.get(0).strictTypes();
+        for (Selector selector : selectors) {
+            Demand demand = Demand.of(selector);
+            demands.add(demand);
+            collect(demand);
+        }
+        Map<String, Operand> operands = new LinkedHashMap<>();
+        Map<String, List<Atom>> readers = new HashMap<>();
+        promises.keySet().stream()
+                .map(Operand.Header::new)
+                .forEach(header -> operands.put(Conditions.print(header), header));
+        for (Atom atom : atoms.values()) {
+            operands.putAll(atom.inputs());
+            atom.inputs().keySet().forEach(name -> readers.computeIfAbsent(name, key -> new ArrayList<>())
+                    .add(atom));
+        }
+        operands.forEach((name, operand) -> {
+            HeaderPromise promise = operand instanceof Operand.Header header
+                    ? promises.getOrDefault(header.name(), Domain.ANYTHING)
+                    : Domain.ANYTHING;
+            Domain domain = new Domain(promise, readers.getOrDefault(name, List.of()), strict, deadline);
+            inputs.put(name, new Input(operand, domain, newVariable(domain.values())));
+        });
+    }
+
+    List<Demand> demands() {
+        return demands;
+    }
+
+    Atom atom(Demand.Leaf leaf) {
+        return Objects.requireNonNull(atomOfLeaf.get(leaf.test()));
+    }
+
+    /** The atoms for which the variables' values do not stand for all values. */
+    List<Atom> undecided() {
+        return atoms.values().stream().filter(atom -> !decides(atom)).toList();
+    }
+
+    Variable variable(Operand input) {
+        return input(Conditions.print(input)).variable();
+    }
+
+    Variable newVariable(List<@Nullable Object> values) {
+        Variable variable = new Variable(variables.size(), values);
+        variables.add(variable);
+        return variable;
+    }
+
+    /** For each variable, all its values, or only those that a message file can hold. */
+    BitSet[] values(boolean writableOnly) {
+        BitSet[] allowed = new BitSet[variables.size()];
+        for (Variable variable : variables) {
+            allowed[variable.id()] = new BitSet();
+            allowed[variable.id()].set(0, variable.values().size());
+        }
+        if (writableOnly) {
+            for (Input input : inputs.values()) {
+                List<@Nullable Object> values = input.variable().values();
+                for (int i = 0; i < values.size(); i++) {
+                    allowed[input.variable().id()].set(i, Witness.canWrite(input.operand(), values.get(i)));
+                }
+            }
+        }
+        return allowed;
+    }
+
+    Witness message(int[] choice) {
+        Witness.Builder message = new Witness.Builder();
+        for (Input input : inputs.values()) {
+            message.put(input.operand(), input.variable().values().get(choice[input.variable().id()]));
+        }
+        return message.build();
+    }
+
+    /** What the evaluator answers for the variables' values. For an undecided atom, some combinations may be left out. */
+    Truths tried(Atom atom) {
+        List<String> names = List.copyOf(atom.inputs().keySet());
+        if (names.size() > MAX_COMBINED_INPUTS) {
+            return Truths.NEVER;
+        }
+        int each = decides(atom) ? MAX_COMBINATIONS : (int) Math.pow(MAX_COMBINATIONS + 1, 1.0 / names.size());
+        return names.size() == 1
+                ? Truths.of(atom, input(names.get(0)).variable(), deadline)
+                : combine(atom, names, new HashMap<>(), each);
+    }
+
+    private Truths combine(Atom atom, List<String> names, Map<String, @Nullable Object> chosen, int each) {
+        deadline.spend(1);
+        if (names.isEmpty()) {
+            return Truths.constant(atom.truth(chosen::get));
+        }
+        Variable variable = input(names.get(0)).variable();
+        List<Truths> cases = new ArrayList<>();
+        for (int i = 0; i < Math.min(each, variable.values().size()); i++) {
+            chosen.put(names.get(0), variable.values().get(i));
+            cases.add(combine(atom, names.subList(1, names.size()), chosen, each).and(variable.is(i)));
+        }
+        return Truths.any(cases);
+    }
+
+    private boolean decides(Atom atom) {
+        List<Input> read = atom.inputs().keySet().stream().map(this::input).toList();
+        if (read.size() == 1) {
+            return read.get(0).domain().decides(atom);
+        }
+        double combinations = 1;
+        for (Input input : read) {
+            combinations *= input.domain().isFinite() ? input.variable().values().size() : Double.POSITIVE_INFINITY;
+        }
+        return combinations <= MAX_COMBINATIONS && read.size() <= MAX_COMBINED_INPUTS;
+    }
+
+    private Input input(String name) {
+        return Objects.requireNonNull(inputs.get(name));
+    }
+
+    private void collect(Demand demand) {
+        if (demand instanceof Demand.Leaf leaf) {
+            deadline.spend(16);
+            atomOfLeaf.put(
+                    leaf.test(),
+                    atoms.computeIfAbsent(Conditions.print(leaf.test()), text -> new Atom(leaf.test(), strict)));
+        } else {
+            ((Demand.Group) demand).terms().forEach(this::collect);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package io.github.camelselective.analysis;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.github.camelselective.selector.RandomSelectors;
+import io.github.camelselective.selector.Selector;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+
+class DiagnosisTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            r = 'TW' AND n > 5 | {"r": "TW", "n": 2.5} | needs n > 5, but n is the decimal 2.5
+            r <> 'TW' | {"n": 1} | needs r <> 'TW', but r is missing
+            r NOT IN ('TW') | {"r": "TW"} | needs r NOT IN ('TW'), but r is the text 'TW'
+            a > (b) | {"a": 1, "b": true} | needs a > b, but a is the integer 1 and b is the boolean true
+            (a = 1 AND b = 1) OR c = 1 | {"c": 2} | needs c = 1, but c is the integer 2
+            r = 'TW' | {"r": "a\\nb"} | needs r = 'TW', but r is the text 'a\\u000Ab'
+            """)
+    void namesTheConditionAndWhatItFound(String sql, String headers, String expected) throws IOException {
+        assertThat(causes(Selector.parse(sql), headers)).map(Object::toString).containsExactly(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            r = 'TW' | {"r": "tw"} | another letter case
+            r IN ('JP', 'TW') | {"r": "TW "} | a trailing space
+            r = 'TW' | {"r": "TW\\u00a0"} | a trailing space
+            r = 'JP' OR r = 'TW' | {"r": " Tw"} | another letter case and a leading space
+            sku LIKE 'TOY-%' | {"sku": "toy-1"} | another letter case
+            store = '42' | {"store": 42} | the rule has it in quotes, as text
+            region = 'TW' | {"Region": "TW"} | the message has the header 'Region'
+            region = 'TW' | {"reigon": "TW"} | the message has the header 'reigon'
+            orderType = 'a' | {"X-Order-Type": "a"} | the message has the header 'X-Order-Type'
+            region = 'TW' | {"region": "JP", "Regio": "TW"} |
+            region = 'TW' | {"reason": "TW"} |
+            a = 1 | {"b": 1} |
+            NOT (r = 'TW') | {"r": "TW"} |
+            """)
+    void pointsOutNearMissesAndNothingElse(String sql, String headers, String nearMiss) throws IOException {
+        assertThat(causes(Selector.parse(sql), headers)).map(Diagnosis.Cause::nearMiss).containsExactly(nearMiss);
+    }
+
+    @Test
+    void blamesStrictTypesForANumberSentAsText() throws IOException {
+        assertThat(causes(Selector.parse(null, "n > 5", "tag", true), "{\"n\": \"7\"}"))
+                .map(Diagnosis.Cause::nearMiss)
+                .containsExactly("it is text, and strictTypes is on");
+    }
+
+    @Test
+    void givesACauseExactlyWhenTheSelectorMisses() {
+        for (int seed = 0; seed < 2000; seed++) {
+            RandomSelectors random = RandomSelectors.wholeLanguage(seed);
+            Selector selector = Selector.of(random.condition(3), seed % 2 == 0);
+            Map<String, Object> headers = random.headers();
+
+            assertThat(new Diagnosis(selector).causes(headers::get, headers.keySet()).isEmpty())
+                    .as("seed %d", seed)
+                    .isEqualTo(selector.matches(headers::get));
+        }
+    }
+
+    private static List<Diagnosis.Cause> causes(Selector selector, String json) throws IOException {
+        Map<String, Object> headers = new ObjectMapper().readValue(json, new TypeReference<>() {});
+        return new Diagnosis(selector).causes(headers::get, headers.keySet());
+    }
+}
