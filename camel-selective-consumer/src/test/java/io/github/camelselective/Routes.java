@@ -45,7 +45,7 @@ public final class Routes implements AutoCloseable {
         return Awaitility.await()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(10))
-                .atMost(Duration.ofSeconds(60));
+                .atMost(Ledger.PATIENCE);
     }
 
     /** All the messages in the chain of causes of what the action throws. */

@@ -56,9 +56,12 @@ public final class Guard {
             }
             outcome = new Outcome.Fail(unreadable);
         }
-        return delivery.failedAttempts() < maxDeliveries
-                ? outcome
-                : new Outcome.Park(ParkReason.FAILED, "it used up maxDeliveries=" + maxDeliveries);
+        return delivery.failedAttempts() < maxDeliveries ? outcome : exhausted();
+    }
+
+    /** The outcome for a message that has used up its deliveries. */
+    public Outcome.Park exhausted() {
+        return new Outcome.Park(ParkReason.FAILED, "it used up maxDeliveries=" + maxDeliveries);
     }
 
     /** Where a message on a shared channel goes when the one who holds it will not process it. */

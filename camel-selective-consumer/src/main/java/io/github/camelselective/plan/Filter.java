@@ -81,6 +81,18 @@ public sealed interface Filter<T> {
         return this instanceof And<T> ? anyOf(complements) : allOf(complements);
     }
 
+    /** The filter with each test replaced. */
+    default <R> Filter<R> map(Function<T, Filter<R>> replacement) {
+        if (this instanceof Test<T> leaf) {
+            return replacement.apply(leaf.test());
+        }
+        List<Filter<R>> replaced = new ArrayList<>();
+        for (Filter<T> term : terms()) {
+            replaced.add(term.map(replacement));
+        }
+        return this instanceof And<T> ? allOf(replaced) : anyOf(replaced);
+    }
+
     /** The terms of an {@code AND} or {@code OR}. A test has none. */
     default List<Filter<T>> terms() {
         return List.of();

@@ -11,6 +11,8 @@ import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
 import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.support.AsyncProcessorSupport;
+import org.apache.camel.support.ExchangeHelper;
+import org.apache.camel.support.UnitOfWorkHelper;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,7 +54,10 @@ public final class Gate {
         return new AsyncProcessorSupport() {
             @Override
             public boolean process(Exchange exchange, AsyncCallback callback) {
-                return admit(exchange, reader.apply(exchange), callback);
+                // With bridgeErrorHandler, a consumer's own error comes as an exchange that holds no message.
+                return ExchangeHelper.isErrorHandlerBridge(exchange)
+                        ? exits.route().process(exchange, callback)
+                        : admit(exchange, reader.apply(exchange), callback);
             }
         };
     }
@@ -62,52 +67,71 @@ public final class Gate {
         move(inbound, guard.dispose(inbound.delivery()));
     }
 
+    /** Parks a message that the transport knows to have used up its deliveries. */
+    public void parkAsFailed(Inbound inbound) throws InterruptedException {
+        move(inbound, guard.exhausted());
+    }
+
     private boolean admit(Exchange exchange, Inbound inbound, AsyncCallback callback) {
-        AsyncProcessor next;
-        Ending success;
+        Attempt attempt;
         try {
-            Delivery delivery = inbound.delivery();
-            Outcome outcome = guard.decide(delivery);
-            if (outcome instanceof Outcome.Select) {
-                next = exits.route();
-                success = Ending.SELECTED;
-            } else if (outcome instanceof Outcome.Fail fail) {
-                exchange.setException(fail.cause());
-                next = exits.errorHandler();
-                success = Ending.FAILED;
-            } else {
-                // camel-jms's eager loading fails an exchange before we see it, which is not this route's concern.
-                exchange.setException(null);
-                inbound.suppressReply();
-                misses.record(exchange, delivery.message(), outcome);
-                next = outcome instanceof Outcome.Move ? null : exits.discard();
-                success = Ending.SKIPPED;
-            }
-            if (next == null) {
-                if (outcome instanceof Outcome.Move move) {
-                    move(inbound, move);
-                } else {
-                    tally.count(Ending.SKIPPED);
-                }
-                callback.done(true);
-                return true;
-            }
-            inbound.beforeAttempt();
+            attempt = prepare(exchange, inbound);
         } catch (Exception e) {
             // The message is not at fault, so this is no failed attempt. It stays unacknowledged.
             exchange.setException(e);
             tally.count(Ending.RETRIED);
+            attempt = null;
+        }
+        if (attempt == null) {
+            complete(exchange);
             callback.done(true);
             return true;
         }
-        Ending ending = success;
-        return next.process(exchange, doneSync -> {
+        Ending success = attempt.success();
+        return attempt.exit().process(exchange, doneSync -> {
             try {
-                tally.count(conclude(exchange, inbound, ending));
+                tally.count(conclude(exchange, inbound, success));
+                complete(exchange);
             } finally {
                 callback.done(doneSync);
             }
         });
+    }
+
+    private record Attempt(AsyncProcessor exit, Ending success) {}
+
+    /** Returns null once the delivery is settled without any of the user's code. */
+    private @Nullable Attempt prepare(Exchange exchange, Inbound inbound) throws Exception {
+        Delivery delivery = inbound.delivery();
+        Outcome outcome = guard.decide(delivery);
+        Attempt attempt = new Attempt(exits.route(), Ending.SELECTED);
+        if (outcome instanceof Outcome.Fail fail) {
+            exchange.setException(fail.cause());
+        } else if (!(outcome instanceof Outcome.Select)) {
+            // camel-jms's eager loading fails an exchange before we see it, which is not this route's concern.
+            exchange.setException(null);
+            inbound.suppressReply();
+            misses.record(exchange, delivery.message(), outcome);
+            if (outcome instanceof Outcome.Move move) {
+                move(inbound, move);
+                return null;
+            }
+            if (exits.discard() == null) {
+                tally.count(Ending.SKIPPED);
+                return null;
+            }
+            attempt = new Attempt(exits.discard(), Ending.SKIPPED);
+        }
+        inbound.beforeAttempt();
+        return exchange.isFailed() ? new Attempt(exits.errorHandler(), Ending.FAILED) : attempt;
+    }
+
+    /** Many consumers acknowledge, or release a file, when the route's unit of work ends. Without the route, we end it. */
+    private static void complete(Exchange exchange) {
+        if (exchange.getUnitOfWork() == null) {
+            UnitOfWorkHelper.doneSynchronizations(
+                    exchange, exchange.getExchangeExtension().handoverCompletions());
+        }
     }
 
     private static Ending conclude(Exchange exchange, Inbound inbound, Ending success) {

@@ -8,7 +8,7 @@ import io.github.camelselective.guard.Outcome;
 public interface Inbound {
     Delivery delivery() throws Exception;
 
-    /** Called before the route, its error handler or {@code discardTo} sees the message. */
+    /** Called before the route, its error handler or {@code discardTo} sees the message. It may fail the exchange. */
     default void beforeAttempt() throws Exception {}
 
     /** Called when the message does not enter the route, so that nothing answers it. */

@@ -62,7 +62,7 @@ public final class Persistence {
      * Runs the step until it succeeds.
      *
      * @param what the step in words, to follow "cannot"
-     * @throws CancellationException when the consumer stops first
+     * @throws CancellationException when the consumer stops first, or the step throws it
      */
     public <T> T insist(String what, Callable<T> step) throws InterruptedException {
         Effort effort = new Effort(what);
@@ -75,7 +75,7 @@ public final class Persistence {
                         LOG.info("The consumer of {} can {} again", place, what);
                     }
                     return result;
-                } catch (InterruptedException e) {
+                } catch (InterruptedException | CancellationException e) {
                     throw e;
                 } catch (Exception e) {
                     if (effort.failure == null && !isStopping()) {

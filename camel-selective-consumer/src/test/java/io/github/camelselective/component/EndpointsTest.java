@@ -155,6 +155,30 @@ class EndpointsTest {
         await().until(() -> routes.counts("a").selected() + routes.counts("a").skipped() == 2);
         assertThat(folder.resolve("wanted/large")).hasContent("{\"total\": 500}");
         assertThat(folder.resolve("other/small")).hasContent("{\"total\": 5}");
+        await().until(() -> Files.exists(folder.resolve(".camel/small")) && !Files.exists(folder.resolve("small")));
+    }
+
+    @Test
+    void aSkippedExchangeCompletesForItsSender() throws Exception {
+        routes.consume("a", "selective:seda:in?channelMode=own&tags=paid&pollTimeout=20");
+
+        assertThat(routes.template().requestBody("seda:in?timeout=20000", "unchanged"))
+                .isEqualTo("unchanged");
+    }
+
+    @Test
+    void aBridgedErrorOfTheWrappedConsumerReachesTheErrorHandler(@TempDir Path folder) throws Exception {
+        CountDownLatch handled = new CountDownLatch(1);
+        routes.add(builder -> {
+            builder.onException(Exception.class).handled(true).process(exchange -> handled.countDown());
+            builder.from("selective:file:" + folder + "/missing?autoCreate=false&directoryMustExist=true&initialDelay=0"
+                            + "&bridgeErrorHandler=true&channelMode=own&tags=paid")
+                    .routeId("a")
+                    .stop();
+        });
+
+        await().until(() -> handled.getCount() == 0);
+        assertThat(routes.counts("a").skipped()).isZero();
     }
 
     @Test

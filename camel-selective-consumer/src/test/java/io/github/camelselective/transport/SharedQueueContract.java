@@ -58,9 +58,14 @@ public abstract class SharedQueueContract extends TransportContract {
 
     protected List<Map<String, Object>> collect(String reason) throws Exception {
         String queue = name + "." + reason;
-        await().until(() -> depth(queue) >= ledger.expectedAt(reason));
-        List<Map<String, Object>> parked = take(queue, depth(queue));
-        parked.forEach(headers -> ledger.record(reason, headers.get(Ledger.ID)));
+        List<Map<String, Object>> parked = new ArrayList<>();
+        await().until(() -> {
+            for (Map<String, Object> headers : take(queue, depth(queue))) {
+                ledger.record(reason, headers.get(Ledger.ID));
+                parked.add(headers);
+            }
+            return ledger.arrivedAt(reason) >= ledger.expectedAt(reason);
+        });
         return parked;
     }
 

@@ -3,6 +3,7 @@ package io.github.camelselective.cli;
 import io.github.camelselective.cli.RouteActivity.RouteCounts;
 import io.github.camelselective.component.EndpointCounts;
 import io.github.camelselective.component.SelectiveComponent;
+import io.github.camelselective.component.SelectiveEndpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,8 @@ import java.util.function.LongConsumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.health.HealthCheck;
+import org.apache.camel.health.HealthCheckAware;
 import org.apache.camel.impl.DefaultCamelContext;
 
 /** The Camel context of one {@code run}. */
@@ -75,7 +78,7 @@ final class RunningRoutes implements AutoCloseable {
             Thread.sleep(POLL_MILLIS);
             long now = System.nanoTime();
             RunReport current = report(0, false);
-            if (!current.equals(previous) || context.getInflightRepository().size() > 0) {
+            if (!current.equals(previous) || context.getInflightRepository().size() > 0 || isStuck()) {
                 if (now - start >= timeout.toNanos()) {
                     return false;
                 }
@@ -85,6 +88,14 @@ final class RunningRoutes implements AutoCloseable {
                 return true;
             }
         }
+    }
+
+    /** A consumer that holds a message which it cannot park moves no count, and has nothing in flight. */
+    private boolean isStuck() {
+        return context.getRoutes().stream()
+                .anyMatch(route -> route.getEndpoint() instanceof SelectiveEndpoint
+                        && route.getConsumer() instanceof HealthCheckAware consumer
+                        && consumer.getHealthCheck().call().getState() == HealthCheck.State.DOWN);
     }
 
     RunReport report(long sent, boolean settled) {

@@ -25,6 +25,7 @@ public final class ClassicBroker extends JmsBroker {
 
     static ConnectionFactory connectionFactory(String url) {
         ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(url);
+        factory.setWatchTopicAdvisories(false);
         factory.getRedeliveryPolicy().setInitialRedeliveryDelay(10);
         factory.getRedeliveryPolicy().setRedeliveryDelay(10);
         return factory;

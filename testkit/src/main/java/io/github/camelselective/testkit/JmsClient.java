@@ -82,6 +82,10 @@ public final class JmsClient implements AutoCloseable {
                     bytes.reset();
                 }
                 taken.add(message);
+                if (taken.size() % 100 == 0) {
+                    // Classic reads the next page of a queue only when it hears from a consumer.
+                    session.commit();
+                }
             }
             session.commit();
         }

@@ -23,6 +23,9 @@ public final class Ledger {
     /** The place of a message that must not arrive anywhere. */
     public static final String NOWHERE = "nowhere";
 
+    /** How long a test waits for a condition. {@code -Dselective.patience=10} makes a failing one fail sooner. */
+    public static final Duration PATIENCE = Duration.ofSeconds(Integer.getInteger("selective.patience", 90));
+
     private final Map<String, String> expected = new ConcurrentHashMap<>();
     private final Map<String, List<String>> actual = new ConcurrentHashMap<>();
     private final List<String> arrivals = Collections.synchronizedList(new ArrayList<>());
@@ -80,7 +83,7 @@ public final class Ledger {
 
     public void await(String... places) {
         for (String place : places) {
-            await(place, Duration.ofSeconds(60));
+            await(place, PATIENCE);
         }
     }
 

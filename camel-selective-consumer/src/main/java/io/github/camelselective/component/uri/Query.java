@@ -79,7 +79,11 @@ record Query(String base, List<Map.Entry<String, String>> options) {
         return ampersand < 0 ? uri.length() : ampersand;
     }
 
+    /** A value on one line keeps its spaces: a durable subscription's selector has to arrive byte for byte. */
     private static String joinLines(String text) {
+        if (text.indexOf('\n') < 0 && text.indexOf('\r') < 0) {
+            return text;
+        }
         return text.lines().map(String::strip).collect(Collectors.joining());
     }
 }

@@ -42,7 +42,8 @@ public final class UriRepair {
         if (typed == null && uri.startsWith("://", uri.indexOf(':'))) {
             return assemble(context, uri, undoNormalizing(Query.split(uri, name -> false), isOurs, route, uri), isOurs);
         }
-        return assemble(context, uri, Query.split(typed == null ? uri : resolve(context, typed), isOurs), isOurs);
+        return assemble(
+                context, uri, Query.split(typed == null ? uri : resolve(context, typed.strip()), isOurs), isOurs);
     }
 
     /** {@code toD}, {@code recipientList} and {@code enrich} decode a URI, then encode what is left of it. */

@@ -6,15 +6,19 @@ import io.github.camelselective.transport.Gate;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.InvalidSelectorException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Consumer;
+import org.apache.camel.component.jms.DefaultSpringErrorHandler;
+import org.apache.camel.component.jms.EndpointMessageListener;
 import org.apache.camel.component.jms.JmsConsumer;
 import org.apache.camel.component.jms.JmsEndpoint;
 import org.apache.camel.component.jms.JmsMessage;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
+import org.springframework.util.ErrorHandler;
 
 /** A camel-jms consumer with its planned selector, and the sweeper beside it. */
 final class JmsChannel implements Channel {
@@ -65,6 +69,17 @@ final class JmsChannel implements Channel {
             if (users != null) {
                 users.onException(failure);
             }
+        });
+        ErrorHandler reporting = Objects.requireNonNullElseGet(
+                endpoint.getErrorHandler(),
+                () -> new DefaultSpringErrorHandler(
+                        endpoint.getCamelContext(),
+                        EndpointMessageListener.class,
+                        endpoint.getErrorHandlerLoggingLevel(),
+                        endpoint.isErrorHandlerLogStackTrace()));
+        endpoint.setErrorHandler(failure -> {
+            shared.lastAttempts().rolledBack(failure);
+            reporting.handleError(failure);
         });
         sweeper = sweeperSelector == null ? null : new Sweeper(shared, gate, sweeperSelector);
         return endpoint.createConsumer(gate.processor(exchange -> {

@@ -50,6 +50,7 @@ final class JmsInbound implements Inbound {
 
     @Override
     public Delivery delivery() throws JMSException {
+        shared.lastAttempts().committed();
         MessageView view = new JmsView(message, setup.keyFormat());
         if (!setup.parks()) {
             return Delivery.of(view);
@@ -104,6 +105,9 @@ final class JmsInbound implements Inbound {
 
     @Override
     public void succeeded() {
+        if (lastAttemptId != null) {
+            shared.lastAttempts().awaitingCommit(lastAttemptId);
+        }
         if (lastAttemptId != null && deliveries > 1) {
             shared.lastAttempts().clear(lastAttemptId);
         }

@@ -17,6 +17,7 @@ import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The selectors that a JMS consumer and its sweeper give the broker, and the plan that describes them. */
@@ -32,6 +33,9 @@ final class JmsPlanner {
     private static final Budget<Clause> FOR_CONSUMER = new Budget<>(JmsPlanner::cost);
     private static final Budget<Clause> FOR_SWEEPER =
             new Budget<>(clause -> (int) FOR_CONSUMER.cost(clause.complement()));
+
+    /** What does not survive in {@code selector=RAW(...)}, where the user will paste a subscription's selector. */
+    private static final Pattern CHANGED_IN_A_URI = Pattern.compile("%\\p{XDigit}{2}|\\)\\s*&|\\{\\{|\\$simple\\{");
 
     private final JmsSetup setup;
     private final Source source;
@@ -133,7 +137,16 @@ final class JmsPlanner {
     }
 
     /** Changing a stored selector deletes the backlog, so the text has to come from the user. */
-    private Pushdown<Clause> forSubscription(Pushdown<Clause> planned) {
+    private Pushdown<Clause> forSubscription(Pushdown<Clause> whole) {
+        if (source.options().getPushdown() == PushdownMode.REQUIRED && source.whyNoPushdown() != null) {
+            throw new SetupException(
+                    "pushdown=required, but " + source.whyNoPushdown() + ".", "Leave one of the two out.");
+        }
+        Pushdown<Clause> planned = whole.widenedTo(
+                whole.filter()
+                        .map(clause ->
+                                CHANGED_IN_A_URI.matcher(clause.test()).find() ? Filter.all() : Filter.of(clause)),
+                "Camel would change that text in the selector option");
         String fresh = planned.filter().isAll() ? null : Clause.print(planned.filter());
         String own = setup.ownSelector();
         boolean off = source.options().getPushdown() == PushdownMode.OFF

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.camel.component.jms.JmsConfiguration;
 import org.apache.camel.component.jms.JmsEndpoint;
 import org.apache.camel.component.jms.JmsKeyFormatStrategy;
@@ -105,7 +106,7 @@ final class JmsSetup {
                     "transferException acknowledges a message of a shared queue although its route failed.",
                     "Answer failures from onException(...).handled(true) instead.");
         }
-        if (kind == Kind.QUEUE && SEVERAL_QUEUES.matcher(destination()).find()) {
+        if (kind == Kind.QUEUE && SEVERAL_QUEUES.matcher(bareDestination()).find()) {
             return new SetupException(
                     "The guard cannot hand a message back to " + destination() + ", which stands for several queues.",
                     "Use one route for each queue, or channelMode=own.");
@@ -179,12 +180,17 @@ final class JmsSetup {
         return endpoint.getDestinationName();
     }
 
+    /** Without the options that camel-activemq appends to the name, behind which Classic would ignore any suffix. */
+    private String bareDestination() {
+        return destination().replaceFirst("(?s)\\?.*", "");
+    }
+
     /**
      * The queue or subscription that messages are parked from. Of Artemis's {@code address::queue} it is the queue
      * alone, as a parking queue on that address would get the address's messages.
      */
     String origin() {
-        String name = kind == Kind.SUBSCRIPTION ? String.valueOf(subscription()) : destination();
+        String name = kind == Kind.SUBSCRIPTION ? String.valueOf(subscription()) : bareDestination();
         return name.replaceFirst("^.*::", "");
     }
 
@@ -201,7 +207,7 @@ final class JmsSetup {
                         source.wrapped().scheme(),
                         source.wrapped().option("connectionFactory"),
                         kind,
-                        destination(),
+                        bareDestination(),
                         config.getClientId(),
                         subscription());
     }
@@ -212,7 +218,18 @@ final class JmsSetup {
 
     /** A new object each time: Artemis checks once per object that the queue exists, and drops what it cannot route. */
     Destination queue(Session session, String name) throws JMSException {
-        return resolve(session, name, false);
+        Destination queue = resolve(session, name, false);
+        if (isLegacy(queue, name)
+                && !isLegacy(resolve(session, destination(), endpoint.isPubSubDomain()), destination())) {
+            throw new jakarta.jms.InvalidDestinationException("There is no queue named " + name);
+        }
+        return queue;
+    }
+
+    /** For a queue that it may not create, Artemis's client falls back on a name from its first version, and creates that. */
+    private static boolean isLegacy(Destination destination, String name) {
+        return Stream.of("jms.queue.", "jms.topic.")
+                .anyMatch(prefix -> destination.toString().contains(prefix + name));
     }
 
     /** Where to send a message for it to reach this consumer's queue and no other. */

@@ -1,6 +1,7 @@
 package io.github.camelselective.transport.jms;
 
 import io.github.camelselective.guard.ParkReason;
+import io.github.camelselective.transport.ParkNote;
 import io.github.camelselective.transport.SelectiveConstants;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -43,6 +44,10 @@ final class LastAttempts {
 
     private final JmsSetup setup;
     private final SideSessions sessions;
+
+    @SuppressWarnings("ThreadLocalUsage") // Spring's error handler is told the failure and nothing of its message.
+    private final ThreadLocal<@Nullable String> uncommitted = new ThreadLocal<>();
+
     private final AtomicBoolean warned = new AtomicBoolean();
 
     /** The failures that this consumer saw. They stand in for the notes where their queue cannot be used. */
@@ -80,6 +85,27 @@ final class LastAttempts {
     void fail(String messageId, String exception) {
         seen.put(messageId, new Note(exception));
         write(messageId, exception);
+    }
+
+    /** The route has succeeded on this thread, but camel-jms has yet to send the reply and to commit. */
+    void awaitingCommit(String messageId) {
+        uncommitted.set(messageId);
+    }
+
+    /** This thread has gone on to another message. */
+    void committed() {
+        if (uncommitted.get() != null) {
+            uncommitted.remove();
+        }
+    }
+
+    /** This thread's delivery has failed, which fails a last attempt even if its route had succeeded. */
+    void rolledBack(Throwable cause) {
+        String messageId = uncommitted.get();
+        uncommitted.remove();
+        if (messageId != null) {
+            fail(messageId, ParkNote.describe(cause));
+        }
     }
 
     void clear(String messageId) {
@@ -150,7 +176,12 @@ final class LastAttempts {
 
     /** A name-based UUID, so that no text from a message reaches a selector. */
     private String key(String messageId) {
-        return UUID.nameUUIDFromBytes((setup.origin() + " " + messageId).getBytes(StandardCharsets.UTF_8))
+        // Subscribers with different client ids may share a subscription's name, and a topic's message id.
+        String clientId = setup.kind() == JmsSetup.Kind.SUBSCRIPTION
+                ? setup.endpoint().getConfiguration().getClientId()
+                : null;
+        return UUID.nameUUIDFromBytes(
+                        (setup.origin() + " " + clientId + " " + messageId).getBytes(StandardCharsets.UTF_8))
                 .toString();
     }
 }

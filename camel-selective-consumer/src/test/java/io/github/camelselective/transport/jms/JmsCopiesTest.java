@@ -4,6 +4,7 @@ import static io.github.camelselective.Routes.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.component.SelectiveEndpoint;
+import io.github.camelselective.testkit.ClassicBroker;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.transport.ParkedMessage;
@@ -174,6 +175,10 @@ class JmsCopiesTest extends OnBothBrokers {
 
     @Test
     void aListingIsWholeOrSaysThatItMayNotBe() throws Exception {
+        if (broker instanceof ClassicBroker classic) {
+            // The limit comes with any policy entry.
+            classic.configure(name + ".unclaimed", new org.apache.activemq.broker.region.policy.PolicyEntry());
+        }
         client.send(name + ".unclaimed", "x", Collections.nCopies(1_000, Map.of("selectiveOrigin", name)));
         client.send(name + ".unclaimed", "x", List.of(Map.of("selectiveOrigin", "another")));
         List<ParkedMessage> listed = new ArrayList<>();

@@ -88,6 +88,34 @@ class JmsGuardTest extends OnBothBrokers {
     }
 
     @Test
+    void aMessageWhoseReplyCannotBeSentIsParkedToo() throws Exception {
+        AutoCloseable unused = broker.breakQueue(name + ".replies", JmsBroker.Fault.MISSING);
+        AutoCloseable unusedLegacyName = broker.breakQueue("jms.queue." + name + ".replies", JmsBroker.Fault.MISSING);
+        AtomicInteger runs = new AtomicInteger();
+        routes.add(builder -> builder.from(queue + "maxDeliveries=2&replyTo=" + name + ".replies")
+                .process(exchange -> runs.incrementAndGet()));
+
+        enqueue(ledger.expect(1, "failed", TW));
+
+        collect("failed");
+        assertSettled();
+        assertThat(runs).hasValue(2);
+    }
+
+    @Test
+    void optionsInADestinationsNameStayOutOfTheParkingQueues() {
+        routes.context.addComponent("classic", new org.apache.camel.component.jms.JmsComponent() {
+            @Override
+            protected String convertPathToActualDestination(String path, Map<String, Object> parameters) {
+                return path + "?consumer.prefetchSize=1";
+            }
+        });
+
+        assertThat(routes.plan("selective:classic:queue:orders?tags=a").uses())
+                .contains("queue orders.unclaimed", "queue orders.failed");
+    }
+
+    @Test
     void parksFailuresWithoutTheQueueOfLastAttempts() throws Exception {
         AutoCloseable unused = broker.breakQueue(name + ".failed.attempts", JmsBroker.Fault.MISSING);
         AtomicInteger runs = new AtomicInteger();

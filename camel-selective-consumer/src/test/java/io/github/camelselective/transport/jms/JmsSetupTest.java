@@ -3,11 +3,13 @@ package io.github.camelselective.transport.jms;
 import static io.github.camelselective.Routes.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelselective.Routes;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.LogCapture;
 import io.github.camelselective.transport.PushdownMode;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,6 +85,41 @@ class JmsSetupTest extends OnBothBrokers {
 
         ledger.await("new");
         ledger.assertBalanced();
+    }
+
+    @Test
+    void takesOverTheBacklogOfAStockSubscriber() throws Exception {
+        String stock =
+                "jms:topic:" + name + "?selector=region = 'TW' &clientId=" + name + "&durableSubscriptionName=" + name;
+        routes.consume("stock", stock);
+        var container = (org.springframework.jms.listener.DefaultMessageListenerContainer)
+                ((org.apache.camel.component.jms.JmsConsumer)
+                                routes.context.getRoute("stock").getConsumer())
+                        .getListenerContainer();
+        Routes.await().until(container::isRegisteredWithDestination);
+        routes.remove("stock");
+        publish(ledger.expect(3, "a", TW));
+
+        routes.consume("a", "selective:" + stock + "&sql=region = 'TW'");
+
+        ledger.await("a");
+    }
+
+    @Test
+    void theAdvisedSelectorSurvivesBeingPastedIntoTheUri() throws Exception {
+        String uri = topic + "clientId=" + name + "&durableSubscriptionName=" + name
+                + "&sql=a IN ('+1') AND b LIKE '%41' AND c = '100%25' AND d LIKE 'x%'";
+        String advice = refusal(() -> routes.consume("refused", uri));
+        routes.consume(
+                "a",
+                uri + "&"
+                        + advice.substring(advice.lastIndexOf("selector=RAW(")).strip());
+
+        publish(ledger.expect(1, "a", Map.of("a", "+1", "b", "x41", "c", "100%25", "d", "xy")));
+
+        ledger.await("a");
+        assertThat(refusal(() -> routes.consume("b", uri + "&selector=a = 1&pushdown=required&discardTo=log:x")))
+                .contains("discardTo needs every message");
     }
 
     @Test
