@@ -5,6 +5,8 @@ import java.time.Duration;
 /** Ends an analysis whose time is up. */
 final class Deadline {
     private static final int STEPS_BETWEEN_LOOKS = 2048;
+    /** Enough for a small rule set, whose answer then does not depend on how busy the machine is. */
+    private static final int FREE_STEPS = 20_000;
 
     /** The message completes "Not proven: ...". */
     static final class Exceeded extends RuntimeException {
@@ -17,7 +19,7 @@ final class Deadline {
 
     private final long start = System.nanoTime();
     private final Duration allowed;
-    private long stepsLeft;
+    private long stepsLeft = FREE_STEPS;
 
     Deadline(Duration allowed) {
         this.allowed = allowed;

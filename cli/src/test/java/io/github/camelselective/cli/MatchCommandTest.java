@@ -1,0 +1,107 @@
+package io.github.camelselective.cli;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+
+import static io.github.camelselective.cli.Invocation.selective;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedWriter;
+import org.junit.jupiter.api.BeforeEach;
+
+class MatchCommandTest {
+    @TempDir
+    Path folder;
+
+    private Path rules;
+
+    @BeforeEach
+    void writeRules() throws IOException {
+        rules = Files.writeString(folder.resolve("rules.yaml"), """
+                rules:
+                  - {name: gold, sql: big AND body.customer.tier = 'gold'}
+                  - {name: tw, sql: region = 'TW'}
+                """);
+    }
+
+    @Test
+    void namesEveryMatchingRuleAndPutsTheNearestMissFirst() throws IOException {
+        Invocation match = selective("match", rules, messages("""
+                {"headers": {"region": "TW", "big": true}, "body": {"customer": {"tier": "gold"}}}
+
+                {"headers": {"Region": "TW", "big": true}, "body": {"customer": {"tier": 1}}}
+                """));
+
+        assertThat(match.status()).isEqualTo(1);
+        assertThat(match.out()).isEqualTo("""
+                line 1: gold, tw
+                line 3: no match
+                  tw needs region = 'TW', but region is missing (near miss: the message has the header 'Region')
+                  gold needs body.customer.tier = 'gold', but body.customer.tier is the integer 1
+                2 messages: 1 matched, 1 missed.
+                """);
+    }
+
+    @Test
+    void answersForOneRuleAlone() throws IOException {
+        Path messages = messages("{\"headers\": {\"region\": \"TW\", \"big\": \"no\"}, \"body\": \"{broken\"}");
+        selective("match", rules, messages).succeeded();
+
+        JsonNode miss = selective("match", rules, messages, "--rule", "gold", "--json").json();
+
+        assertThat(miss.at("/closest/0/causes"))
+                .hasToString("[{\"condition\":\"big = TRUE\",\"found\":[{\"name\":\"big\",\"type\":\"text\","
+                        + "\"value\":\"no\"}],\"nearMiss\":null}]");
+        selective("match", rules, messages, "--rule", "jp").assertRefused("gold, tw");
+    }
+
+    @Test
+    void aBodyThatARuleCannotReadIsAMiss() throws IOException {
+        Invocation match = selective("match", rules, messages("{\"headers\": {\"big\": true}, \"body\": \"{broken\"}"));
+
+        assertThat(match.status()).isEqualTo(1);
+        assertThat(match.out()).contains("gold cannot read it: The body is not valid JSON");
+    }
+
+    @Test
+    void namesTheCauseOfBadInput() throws IOException {
+        selective("match", rules, messages("\n")).assertRefused("holds no messages");
+        selective("match", rules, messages("region=TW")).assertRefused("line 1", "Not valid JSON");
+    }
+
+    @Test
+    void streamsAFileThatIsLargerThanItsHeap() throws Exception {
+        Path messages = folder.resolve("many.jsonl");
+        try (BufferedWriter out = Files.newBufferedWriter(messages)) {
+            for (int i = 0; i < 100_000; i++) {
+                out.write("{\"headers\":{\"region\":\"" + (i % 10 == 0 ? i : "TW") + "\"},\"body\":\"" + " ".repeat(300) + "\"}\n");
+            }
+        }
+        Path output = folder.resolve("output.txt");
+
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx24m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        SelectiveCommand.class.getName(),
+                        "match",
+                        rules.toString(),
+                        messages.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+
+        assertThat(process.waitFor()).isEqualTo(1);
+        assertThat(Files.readAllLines(output)).last().isEqualTo("100000 messages: 90000 matched, 10000 missed.");
+    }
+
+    private Path messages(String lines) throws IOException {
+        return Files.writeString(folder.resolve("messages.jsonl"), lines);
+    }
+}
