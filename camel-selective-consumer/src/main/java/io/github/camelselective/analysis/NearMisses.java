@@ -1,5 +1,8 @@
 package io.github.camelselective.analysis;
 
+import java.util.stream.Stream;
+
+import java.text.Normalizer;
 import java.util.Collection;
 import io.github.camelselective.selector.Comparison;
 import io.github.camelselective.selector.Condition;
@@ -65,6 +68,10 @@ final class NearMisses {
         String spaces = text.startsWith(trimmed) ? "a trailing space" : "a leading space";
         if (trimmed.length() < text.length() && isTrueFor(atom, trimmed)) {
             return spaces;
+        }
+        if (Stream.of(Normalizer.Form.NFKC, Normalizer.Form.NFD)
+                .anyMatch(form -> isTrueFor(atom, Normalizer.normalize(text, form)))) {
+            return "the same letters in another Unicode form";
         }
         if (differsInCase(atom, text)) {
             return "another letter case";

@@ -35,6 +35,7 @@ class DiagnosisTest {
             r = 'TW' | {"r": "TW\\u00a0"} | a trailing space
             r = 'JP' OR r = 'TW' | {"r": " Tw"} | another letter case and a leading space
             sku LIKE 'TOY-%' | {"sku": "toy-1"} | another letter case
+            city = 'Zürich' | {"city": "Zu\\u0308rich"} | the same letters in another Unicode form
             store = '42' | {"store": 42} | the rule has it in quotes, as text
             region = 'TW' | {"Region": "TW"} | the message has the header 'Region'
             region = 'TW' | {"reigon": "TW"} | the message has the header 'reigon'
