@@ -45,6 +45,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "lazyStartProducer": target.setLazyStartProducer(property(camelContext, boolean.class, value)); return true;
         case "maxdeliveries":
         case "maxDeliveries": getOrCreateConfiguration(target).setMaxDeliveries(property(camelContext, int.class, value)); return true;
+        case "ownqueue":
+        case "ownQueue": getOrCreateConfiguration(target).setOwnQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": getOrCreateConfiguration(target).setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
         case "ruleset":
         case "ruleSet": getOrCreateConfiguration(target).setRuleSet(property(camelContext, java.lang.Object.class, value)); return true;
@@ -52,6 +54,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "strictTypes": getOrCreateConfiguration(target).setStrictTypes(property(camelContext, java.lang.Boolean.class, value)); return true;
         case "tagheader":
         case "tagHeader": getOrCreateConfiguration(target).setTagHeader(property(camelContext, java.lang.String.class, value)); return true;
+        case "tagroutingkey":
+        case "tagRoutingKey": getOrCreateConfiguration(target).setTagRoutingKey(property(camelContext, java.lang.String.class, value)); return true;
         case "unclaimedafter":
         case "unclaimedAfter": getOrCreateConfiguration(target).setUnclaimedAfter(property(camelContext, java.time.Duration.class, value)); return true;
         case "unclaimedqueue":
@@ -78,6 +82,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "lazyStartProducer": return boolean.class;
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
+        case "ownqueue":
+        case "ownQueue": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
         case "ruleset":
         case "ruleSet": return java.lang.Object.class;
@@ -85,6 +91,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "strictTypes": return java.lang.Boolean.class;
         case "tagheader":
         case "tagHeader": return java.lang.String.class;
+        case "tagroutingkey":
+        case "tagRoutingKey": return java.lang.String.class;
         case "unclaimedafter":
         case "unclaimedAfter": return java.time.Duration.class;
         case "unclaimedqueue":
@@ -112,6 +120,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "lazyStartProducer": return target.isLazyStartProducer();
         case "maxdeliveries":
         case "maxDeliveries": return getOrCreateConfiguration(target).getMaxDeliveries();
+        case "ownqueue":
+        case "ownQueue": return getOrCreateConfiguration(target).getOwnQueue();
         case "pushdown": return getOrCreateConfiguration(target).getPushdown();
         case "ruleset":
         case "ruleSet": return getOrCreateConfiguration(target).getRuleSet();
@@ -119,6 +129,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "strictTypes": return getOrCreateConfiguration(target).getStrictTypes();
         case "tagheader":
         case "tagHeader": return getOrCreateConfiguration(target).getTagHeader();
+        case "tagroutingkey":
+        case "tagRoutingKey": return getOrCreateConfiguration(target).getTagRoutingKey();
         case "unclaimedafter":
         case "unclaimedAfter": return getOrCreateConfiguration(target).getUnclaimedAfter();
         case "unclaimedqueue":

@@ -39,6 +39,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "lazyStartProducer": target.setLazyStartProducer(property(camelContext, boolean.class, value)); return true;
         case "maxdeliveries":
         case "maxDeliveries": target.getConfiguration().setMaxDeliveries(property(camelContext, int.class, value)); return true;
+        case "ownqueue":
+        case "ownQueue": target.getConfiguration().setOwnQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": target.getConfiguration().setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
         case "rule": target.setRule(property(camelContext, java.lang.String.class, value)); return true;
         case "ruleset":
@@ -48,6 +50,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "strictTypes": target.getConfiguration().setStrictTypes(property(camelContext, java.lang.Boolean.class, value)); return true;
         case "tagheader":
         case "tagHeader": target.getConfiguration().setTagHeader(property(camelContext, java.lang.String.class, value)); return true;
+        case "tagroutingkey":
+        case "tagRoutingKey": target.getConfiguration().setTagRoutingKey(property(camelContext, java.lang.String.class, value)); return true;
         case "tags": target.setTags(property(camelContext, java.lang.String.class, value)); return true;
         case "unclaimedafter":
         case "unclaimedAfter": target.getConfiguration().setUnclaimedAfter(property(camelContext, java.time.Duration.class, value)); return true;
@@ -76,6 +80,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "lazyStartProducer": return boolean.class;
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
+        case "ownqueue":
+        case "ownQueue": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
         case "rule": return java.lang.String.class;
         case "ruleset":
@@ -85,6 +91,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "strictTypes": return java.lang.Boolean.class;
         case "tagheader":
         case "tagHeader": return java.lang.String.class;
+        case "tagroutingkey":
+        case "tagRoutingKey": return java.lang.String.class;
         case "tags": return java.lang.String.class;
         case "unclaimedafter":
         case "unclaimedAfter": return java.time.Duration.class;
@@ -114,6 +122,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "lazyStartProducer": return target.isLazyStartProducer();
         case "maxdeliveries":
         case "maxDeliveries": return target.getConfiguration().getMaxDeliveries();
+        case "ownqueue":
+        case "ownQueue": return target.getConfiguration().getOwnQueue();
         case "pushdown": return target.getConfiguration().getPushdown();
         case "rule": return target.getRule();
         case "ruleset":
@@ -123,6 +133,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "strictTypes": return target.getConfiguration().getStrictTypes();
         case "tagheader":
         case "tagHeader": return target.getConfiguration().getTagHeader();
+        case "tagroutingkey":
+        case "tagRoutingKey": return target.getConfiguration().getTagRoutingKey();
         case "tags": return target.getTags();
         case "unclaimedafter":
         case "unclaimedAfter": return target.getConfiguration().getUnclaimedAfter();

@@ -23,7 +23,7 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(18);
+        Set<String> props = new HashSet<>(20);
         props.add("bridgeErrorHandler");
         props.add("channelMode");
         props.add("delegateUri");
@@ -33,12 +33,14 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
         props.add("failedQueue");
         props.add("lazyStartProducer");
         props.add("maxDeliveries");
+        props.add("ownQueue");
         props.add("pushdown");
         props.add("rule");
         props.add("ruleSet");
         props.add("sql");
         props.add("strictTypes");
         props.add("tagHeader");
+        props.add("tagRoutingKey");
         props.add("tags");
         props.add("unclaimedAfter");
         props.add("unclaimedQueue");

@@ -1,6 +1,7 @@
 package io.github.camelselective.transport;
 
 import io.github.camelselective.guard.Outcome;
+import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.plan.Printable;
 import io.github.camelselective.rules.Rule;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class ParkNote {
     /**
      * Writes the note into a message's headers, in place of any that it came with.
      *
+     * @param rule the consumer's rule, which says something only about a message that failed
      * @param expiry in milliseconds since the epoch, or 0 for never
      */
     public static void write(
@@ -37,7 +39,7 @@ public final class ParkNote {
         headers.put(SelectiveConstants.DETAIL, park.detail());
         headers.put(SelectiveConstants.ORIGIN, origin);
         headers.put(SelectiveConstants.PARKED_AT, System.currentTimeMillis());
-        if (rule != null) {
+        if (rule != null && park.reason() == ParkReason.FAILED) {
             headers.put(SelectiveConstants.RULE, rule.name());
         }
         if (exception != null) {

@@ -83,9 +83,7 @@ public final class Persistence {
                     }
                     effort.failure = e;
                 }
-                if (stopping.await(pause, TimeUnit.MILLISECONDS)) {
-                    throw new CancellationException("The consumer stopped before it could " + what);
-                }
+                pause(pause);
             }
         } finally {
             efforts.remove(effort);
@@ -97,7 +95,12 @@ public final class Persistence {
         if (!isStopping()) {
             LOG.warn("The consumer of {} could not {}, and tries again: {}", place, what, failure.toString());
         }
-        if (stopping.await(1, TimeUnit.SECONDS)) {
+        pause(1_000);
+    }
+
+    /** Waits, and throws a {@link CancellationException} when the consumer stops. */
+    public void pause(long millis) throws InterruptedException {
+        if (stopping.await(millis, TimeUnit.MILLISECONDS)) {
             throw new CancellationException("The consumer stopped");
         }
     }

@@ -13,7 +13,7 @@ public final class SelectiveConstants {
     @Metadata(description = "The queue or subscription that the message was parked from.", javaType = "String")
     public static final String ORIGIN = "selectiveOrigin";
 
-    @Metadata(description = "The rule of the consumer that parked the message, if it has one.", javaType = "String")
+    @Metadata(description = "The rule whose route failed on the message.", javaType = "String")
     public static final String RULE = "selectiveRule";
 
     @Metadata(description = "When the message was parked, in milliseconds since the epoch.", javaType = "Long")

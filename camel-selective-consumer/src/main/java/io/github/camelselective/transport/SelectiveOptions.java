@@ -59,6 +59,16 @@ public final class SelectiveOptions implements Cloneable {
             description = "RabbitMQ without a rule set: how long a message is offered to other consumers.")
     private Duration unclaimedAfter = Duration.ofMinutes(5);
 
+    @UriParam(
+            label = "consumer",
+            description = "RabbitMQ: a durable queue that the component declares and binds for this selector alone.")
+    private @Nullable String ownQueue;
+
+    @UriParam(
+            label = "consumer",
+            description = "RabbitMQ: the topic key to bind, in which one word is the tag, as in orders.{tag}.#")
+    private @Nullable String tagRoutingKey;
+
     public SelectiveOptions copy() {
         try {
             return (SelectiveOptions) clone();
@@ -145,5 +155,21 @@ public final class SelectiveOptions implements Cloneable {
 
     public void setUnclaimedAfter(Duration unclaimedAfter) {
         this.unclaimedAfter = unclaimedAfter;
+    }
+
+    public @Nullable String getOwnQueue() {
+        return ownQueue;
+    }
+
+    public void setOwnQueue(@Nullable String ownQueue) {
+        this.ownQueue = ownQueue;
+    }
+
+    public @Nullable String getTagRoutingKey() {
+        return tagRoutingKey;
+    }
+
+    public void setTagRoutingKey(@Nullable String tagRoutingKey) {
+        this.tagRoutingKey = tagRoutingKey;
     }
 }

@@ -129,7 +129,7 @@ final class JmsInbound implements Inbound {
         if (move instanceof Outcome.Park park) {
             Map<String, Object> properties = copy.properties(false);
             String exception = note == null ? null : note.exception();
-            ParkNote.write(properties, park, setup.origin(), ruleOf(park), exception, copy.expiry());
+            ParkNote.write(properties, park, setup.origin(), setup.source().selection().rule(), exception, copy.expiry());
             sendApart(copy, side -> setup.queue(side, setup.parkingQueue(park.reason())), properties, 0);
         } else if (firstTry && session.getTransacted() && deliveries <= MOST_ATOMIC_TRIES) {
             copy.send(session, setup.backToQueue(session), marked(copy, move), copy.expiry());
@@ -141,10 +141,6 @@ final class JmsInbound implements Inbound {
         }
     }
 
-    /** An unclaimed message has no rule. */
-    private @Nullable Rule ruleOf(Outcome.Park park) {
-        return park.reason() == ParkReason.FAILED ? setup.source().selection().rule() : null;
-    }
 
     private Map<String, Object> marked(Original copy, Outcome.Move move) {
         Map<String, Object> properties = copy.properties(true);

@@ -1,0 +1,112 @@
+package io.github.camelselective.transport.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import io.github.camelselective.transport.SetupException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+
+/**
+ * Replaces the bindings in front of a queue, with no gap.
+ *
+ * <p>AMQP cannot list bindings, so the only way to be rid of old ones is to delete their exchange. A second exchange
+ * carries the new bindings meanwhile. After every step, at least one of the two is whole, and a swap that starts from
+ * any such state ends with just the new bindings. A message that both route is queued once.
+ */
+final class BindingSwap {
+    /** Lets the messages that are being routed leave an exchange before it goes. */
+    private static final long SETTLE_MILLIS = 100;
+
+    private static final Duration LOCK_WAIT = Duration.ofMinutes(1);
+
+    private final ConnectionFactory factory;
+    private final RabbitSetup setup;
+    private final RabbitPlanner planner;
+    private final String queue;
+
+    BindingSwap(ConnectionFactory factory, RabbitSetup setup, RabbitPlanner planner) {
+        this.factory = factory;
+        this.setup = setup;
+        this.planner = planner;
+        this.queue = setup.queues().get(0);
+    }
+
+    /** Tells {@code afterStep} of each change to the broker, counting from 1. */
+    void run(IntConsumer afterStep) throws Exception {
+        AtomicInteger steps = new AtomicInteger();
+        Runnable done = () -> afterStep.accept(steps.incrementAndGet());
+        String current = setup.selectorExchange();
+        if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
+            Channels.use(factory, channel -> build(channel, current, done));
+            return;
+        }
+        // The lock's own channel does the work, so a swap that has lost its lock cannot go on.
+        Channel channel = lock();
+        try {
+            String next = queue + ".next";
+            build(channel, next, done);
+            delete(channel, current, done);
+            build(channel, current, done);
+            delete(channel, next, done);
+        } finally {
+            Channels.close(channel);
+        }
+    }
+
+    private void build(Channel channel, String exchange, Runnable done) throws IOException {
+        boolean temporary = setup.kind() == RabbitSetup.Kind.TEMPORARY;
+        channel.exchangeDeclare(exchange, "headers", true, temporary, true, null);
+        done.run();
+        for (Map<String, @Nullable Object> tests : planner.bindings()) {
+            Map<String, @Nullable Object> arguments = new HashMap<>(tests);
+            // Plain "all" ignores the names that start with x-.
+            arguments.put("x-match", "all-with-x");
+            channel.queueBind(queue, exchange, "", arguments);
+            done.run();
+        }
+        for (String key : planner.routingKeys()) {
+            channel.exchangeBind(exchange, setup.endpoint().getExchangeName(), key, setup.endpoint().getBindingArgs());
+            done.run();
+        }
+    }
+
+    private static void delete(Channel channel, String exchange, Runnable done) throws IOException, InterruptedException {
+        TimeUnit.MILLISECONDS.sleep(SETTLE_MILLIS);
+        channel.exchangeDelete(exchange);
+        done.run();
+    }
+
+    /** An exclusive consumer, unlike an exclusive queue, also keeps out the routes that share our connection. */
+    private Channel lock() throws Exception {
+        String lock = queue + ".lock";
+        long deadline = System.nanoTime() + LOCK_WAIT.toNanos();
+        while (true) {
+            Channel channel = Channels.open(factory);
+            try {
+                channel.queueDeclare(lock, true, false, true, Map.of("x-queue-type", "classic"));
+                channel.basicConsume(lock, true, "", false, true, null, new com.rabbitmq.client.DefaultConsumer(channel));
+                return channel;
+            } catch (IOException e) {
+                Channels.close(channel);
+                boolean taken = Channels.isRefusal(e, AMQP.NOT_FOUND)
+                        || Channels.refusal(e).filter(close -> close.getReplyText().contains("exclusive use")).isPresent();
+                if (!taken) {
+                    throw e;
+                }
+                if (System.nanoTime() > deadline) {
+                    throw new SetupException(
+                            "Another consumer has been changing the bindings of " + queue + " for a minute.",
+                            "Close the connection that consumes from " + lock + ".");
+                }
+            }
+            TimeUnit.MILLISECONDS.sleep(SETTLE_MILLIS);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.github.camelselective.transport.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.connection.RabbitUtils;
+
+/** Channels of our own on the user's connection, and what the broker said when it closed one. */
+final class Channels {
+    @FunctionalInterface
+    interface Work {
+        void on(Channel channel) throws Exception;
+    }
+
+    private Channels() {}
+
+    /** A channel outside Spring's cache, which would keep its confirm mode and its consumers for the next user. */
+    static Channel open(ConnectionFactory factory) throws IOException {
+        var connection = factory.createConnection();
+        Channel cached = connection.createChannel(false);
+        try {
+            Channel channel = cached.getConnection().createChannel();
+            if (channel == null) {
+                throw new IOException("The connection has reached the broker's limit on channels");
+            }
+            return channel;
+        } finally {
+            RabbitUtils.closeChannel(cached);
+            RabbitUtils.closeConnection(connection);
+        }
+    }
+
+    static void use(ConnectionFactory factory, Work work) throws Exception {
+        Channel channel = open(factory);
+        try {
+            work.on(channel);
+        } finally {
+            close(channel);
+        }
+    }
+
+    static void close(@Nullable Channel channel) {
+        try {
+            if (channel != null) {
+                channel.abort();
+            }
+        } catch (IOException alreadyGone) {
+            // Abort discards what goes wrong, whatever it declares.
+        }
+    }
+
+    /** The broker's reason for closing a channel, if that is what this failure is. */
+    static Optional<AMQP.Channel.Close> refusal(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ShutdownSignalException signal && signal.getReason() instanceof AMQP.Channel.Close close) {
+                return Optional.of(close);
+            }
+        }
+        return Optional.empty();
+    }
+
+    static boolean isRefusal(Throwable failure, int code) {
+        return refusal(failure).filter(close -> close.getReplyCode() == code).isPresent();
+    }
+
+    static boolean exists(ConnectionFactory factory, String queue) throws Exception {
+        try {
+            use(factory, channel -> channel.queueDeclarePassive(queue));
+            return true;
+        } catch (IOException e) {
+            if (isRefusal(e, AMQP.NOT_FOUND)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package io.github.camelselective.transport.rabbitmq;
+
+import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Source;
+import io.github.camelselective.transport.Transport;
+
+/** The transport for camel-spring-rabbitmq. */
+public final class RabbitTransport implements Transport {
+    @Override
+    public Channel open(Source source) {
+        RabbitSetup setup = new RabbitSetup(source);
+        setup.refuseUnsafeOptions();
+        return new RabbitChannel(setup, new RabbitPlanner(setup));
+    }
+
+    @Override
+    public ParkingLot parkingLot(Source source) {
+        return new RabbitParkingLot(new RabbitSetup(source));
+    }
+}

@@ -1,0 +1,142 @@
+package io.github.camelselective.transport.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import io.github.camelselective.plan.Printable;
+import io.github.camelselective.transport.SetupException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.camel.component.springrabbit.SpringRabbitMQEndpoint;
+import org.springframework.amqp.AmqpAuthenticationException;
+import org.springframework.amqp.AmqpConnectException;
+import org.springframework.amqp.core.AmqpAdmin;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.core.RabbitAdmin;
+
+/** Declares what a consumer needs. Declaring it again does no harm, which is how it recovers. */
+final class Topology {
+    /** How long a message that was handed back stays away. */
+    static final int DELAY_MILLIS = 1_000;
+
+    /** Removes the queue of a consumer that could not stop in order. */
+    private static final int TEMPORARY_EXPIRY_MILLIS = 300_000;
+
+    private static final String QUEUE_TYPE = "x-queue-type";
+    private static final String QUORUM = "quorum";
+
+    private final RabbitSetup setup;
+    private final RabbitPlanner planner;
+    private final ConnectionFactory factory;
+    private final SpringRabbitMQEndpoint declaring;
+
+    Topology(RabbitSetup setup, RabbitPlanner planner) {
+        this.setup = setup;
+        this.planner = planner;
+        this.factory = setup.endpoint().getConnectionFactory();
+        if (factory == null) {
+            throw new SetupException("spring-rabbitmq has no connection factory.", "Set its option connectionFactory.");
+        }
+        this.declaring = RabbitSetup.newEndpoint(setup.source());
+        if (setup.kind() != RabbitSetup.Kind.NAMED) {
+            Map<String, Object> arguments = new HashMap<>(declaring.getArgs());
+            arguments.put("queue.durable", "true");
+            if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
+                arguments.putIfAbsent("queue.x-expires", TEMPORARY_EXPIRY_MILLIS);
+            }
+            declaring.setArgs(arguments);
+            declaring.setQueues(setup.queues().get(0));
+            declaring.setSkipBindQueue(true);
+            declaring.setSkipDeclareExchange(declaring.isSkipDeclareExchange() || !declaring.isAutoDeclare());
+            declaring.setAutoDeclare(true);
+        }
+    }
+
+    void declare() throws Exception {
+        AmqpAdmin admin = declaring.getComponent().getAmqpAdmin();
+        if (admin == null) {
+            RabbitAdmin own = new RabbitAdmin(factory);
+            own.setIgnoreDeclarationExceptions(declaring.getComponent().isIgnoreDeclarationExceptions());
+            own.setRetryTemplate(null);
+            admin = own;
+        }
+        declaring.declareElements(null, admin);
+        for (String queue : setup.queues()) {
+            Channels.use(factory, channel -> channel.queueDeclarePassive(queue));
+        }
+        for (String queue : setup.helperQueues()) {
+            declareHelper(queue);
+        }
+        if (setup.parks()) {
+            // No queue has this name. The point is to hear now if we may not publish copies.
+            Channels.use(factory, channel -> {
+                channel.confirmSelect();
+                channel.basicPublish("", "", null, new byte[0]);
+                channel.waitForConfirms(DELAY_MILLIS * 5L);
+            });
+        }
+        if (setup.kind() != RabbitSetup.Kind.NAMED) {
+            new BindingSwap(factory, setup, planner).run(step -> {});
+        }
+    }
+
+    /** A queue that exists is used as it is, so that its arguments are the operator's to choose. */
+    void declareHelper(String name) throws Exception {
+        String returnTo = setup.queues().stream()
+                .filter(queue -> name.equals(RabbitSetup.delay(queue)))
+                .findFirst()
+                .orElse(null);
+        if (!setup.helperQueues().contains(name) || (returnTo == null && Channels.exists(factory, name))) {
+            return;
+        }
+        Map<String, Object> arguments = new HashMap<>();
+        if (returnTo != null || QUORUM.equals(declaring.getQueueArgs().get(QUEUE_TYPE))) {
+            // From 4.0 a quorum queue drops a message after 20 deliveries, and 3.10 has no value for "no limit".
+            arguments.putAll(Map.of(QUEUE_TYPE, QUORUM, "x-delivery-limit", Integer.MAX_VALUE));
+        } else {
+            arguments.put(QUEUE_TYPE, "classic");
+        }
+        if (returnTo != null) {
+            // Any other kind of dead-lettering drops the message when the work queue is full.
+            arguments.putAll(Map.of(
+                    "x-message-ttl", DELAY_MILLIS,
+                    "x-dead-letter-exchange", "",
+                    "x-dead-letter-routing-key", returnTo,
+                    "x-dead-letter-strategy", "at-least-once",
+                    "x-overflow", "reject-publish"));
+        }
+        Channels.use(factory, channel -> channel.queueDeclare(name, true, false, false, arguments));
+    }
+
+    void removeTemporary() throws Exception {
+        if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
+            Channels.use(factory, channel -> {
+                channel.exchangeDelete(setup.selectorExchange());
+                channel.queueDelete(setup.queues().get(0));
+            });
+        }
+    }
+
+    /** The failure with its remedy, if it is one that the user can mend. */
+    static Exception explain(Exception failure) {
+        if (failure instanceof AmqpConnectException || failure instanceof AmqpAuthenticationException) {
+            return new SetupException(
+                    "Cannot connect to RabbitMQ: " + failure.getMessage() + ".",
+                    "Check that it is running, and the connection factory's address and credentials.",
+                    failure);
+        }
+        AMQP.Channel.Close close = Channels.refusal(failure).orElse(null);
+        if (close == null) {
+            return failure;
+        }
+        String remedy =
+                switch (close.getReplyCode()) {
+                    case AMQP.ACCESS_REFUSED ->
+                        "Give the user configure, write and read on the queue's name and all names that begin with it, read"
+                                + " on the exchange, and write on amq.default.";
+                    case AMQP.PRECONDITION_FAILED ->
+                        "Give the arguments that it has, as in arg.queue.x-queue-type=quorum or exchangeType=topic, or set"
+                                + " skipDeclareQueue or skipDeclareExchange to use it as it is.";
+                    default -> "Declare it first, or let autoDeclare do so.";
+                };
+        return new SetupException("RabbitMQ refuses: " + Printable.line(close.getReplyText(), 400) + ".", remedy, failure);
+    }
+}

@@ -1,0 +1,109 @@
+package io.github.camelselective.transport.rabbitmq;
+
+import static io.github.camelselective.Routes.await;
+import static io.github.camelselective.Routes.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.camelselective.Routes;
+import io.github.camelselective.testkit.RabbitNode;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RabbitSetupTest extends OnRabbit {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock = """
+            orders?queues=q&acknowledgeMode=NONE           | acknowledge each message itself
+            orders?queues=q&asyncConsumer=true             | concurrentConsumers
+            orders?ownQueue=q&rejectAndDontRequeue=false   | Use maxDeliveries
+            orders?queues=q&ownQueue=q                     | leave queues out
+            orders?ownQueue=q&channelMode=shared           | channelMode=own
+            orders?queues=q&tags=a&pushdown=required       | use ownQueue
+            default?ownQueue=q                             | default exchange
+            default?queues=never-declared&autoDeclare=false | Declare it first
+            """)
+    void refusesToStart(String endpoint, String explanation) {
+        assertThat(refusal(() -> routes.consume("a", "selective:spring-rabbitmq:" + endpoint))).contains(explanation);
+    }
+
+    @Test
+    void aQueueWithOtherArgumentsStopsTheStart() throws Exception {
+        client.declare(name, Map.of("x-queue-type", "quorum"));
+
+        assertThat(refusal(() -> routes.consume("a", own + "tags=a"))).contains("inequivalent arg 'x-queue-type'", "arg.queue.x-queue-type=quorum");
+        routes.consume("b", own + "skipDeclareQueue=true");
+    }
+
+    @Test
+    void eachMissingPermissionStopsTheStartAndTheDocumentedOnesSuffice() throws Exception {
+        client.channel().exchangeDeclare(name + "source", "direct", true);
+        String mine = "^" + name + "(\\\\..*)?$";
+        String write = "^(amq\\\\.default|" + name + "(\\\\..*)?)$";
+        String read = "^(" + name + "source|" + name + "(\\\\..*)?)$";
+        Map<String, List<String>> users = Map.of(
+                "configure", List.of("^$", write, read),
+                "write", List.of(mine, mine, read),
+                "read", List.of(mine, write, "^(" + name + "source|" + name + "\\\\..*)$"),
+                "all", List.of(mine, write, read));
+        // One call, as each starts a virtual machine.
+        node.control("eval", users.entrySet().stream()
+                .map(user -> "rabbit_auth_backend_internal:add_user(<<\"%1$s\">>, <<\"pw\">>, <<\"t\">>), rabbit_auth_backend_internal:set_permissions(<<\"%1$s\">>, <<\"/\">>, <<\"%2$s\">>, <<\"t\">>)"
+                        .formatted(name + user.getKey(), String.join("\">>, <<\"", user.getValue())))
+                .collect(Collectors.joining(", ", "", ".")));
+        String uri = "selective:spring-rabbitmq:" + name + "source?autoDeclare=false&tags=a&ownQueue=" + name;
+
+        for (String user : users.keySet()) {
+            String url = node.url().replaceFirst("//([^@/]*@)?", "//" + name + user + ":pw@");
+            try (Routes limited = new Routes(context -> RabbitNode.install(context, url))) {
+                if (user.equals("all")) {
+                    limited.consume("a", uri);
+                } else {
+                    assertThat(refusal(() -> limited.consume("a", uri))).as(user).contains("ACCESS_REFUSED", "Give the user");
+                }
+            }
+        }
+    }
+
+    @Test
+    void topologyAndConsumersComeBackAfterARestartOrADeletion() throws Exception {
+        routes.consume("own", own + "routingKey=own&arg.exchange.durable=false&sql=region = 'TW'");
+        routes.consume("temporary", exchange + "routingKey=temporary&arg.exchange.durable=false&sql=region = 'TW'");
+        routes.consume("transient", exchange + "routingKey=transient&arg.exchange.durable=false&queues=" + name + "t&messageListenerContainerType=SMLC");
+
+        node.restart();
+        assertEachRouteGetsAMessage("own", "temporary", "transient");
+        client.channel().queueDelete(name);
+        assertEachRouteGetsAMessage("own");
+    }
+
+    /** An exchange that is not durable is gone for a while, and so is what is published to it meanwhile. */
+    private void assertEachRouteGetsAMessage(String... routeIds) {
+        for (String id : routeIds) {
+            long before = routes.counts(id).selected();
+            await().ignoreExceptions().pollInterval(Duration.ofMillis(200)).until(() -> {
+                publish(id, List.of(TW));
+                return routes.counts(id).selected() > before;
+            });
+        }
+    }
+
+    @Test
+    void aTemporaryQueueAndItsExchangeGoWithTheRoute() throws Exception {
+        // The exchange deletes itself once nothing is bound to it.
+        String probe = name + "gone";
+        client.channel().exchangeDeclare(probe, "fanout", false, true, null);
+        routes.consume("b", "selective:spring-rabbitmq:" + probe + "?skipDeclareExchange=true&tags=a");
+
+        routes.remove("b");
+
+        await().untilAsserted(() -> assertThatThrownBy(() -> client.channel().exchangeDeclarePassive(probe)).isInstanceOf(IOException.class));
+    }
+}

@@ -1,0 +1,121 @@
+package io.github.camelselective.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.springrabbit.SpringRabbitMQComponent;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
+
+/**
+ * The RabbitMQ broker of a test run: a throwaway node from {@code scripts/rabbitmq}, or the one that the variable
+ * {@code SELECTIVE_RABBITMQ_URL} names. Tests restart that one and add users to it, with the command in {@code
+ * SELECTIVE_RABBITMQ_CTL}, by default {@code rabbitmqctl}.
+ */
+public final class RabbitNode {
+    private static @Nullable RabbitNode shared;
+
+    private final String url;
+    private final @Nullable Path folder;
+
+    private RabbitNode(String url, @Nullable Path folder) {
+        this.url = url;
+        this.folder = folder;
+    }
+
+    /** The node of this JVM, which ends with it. */
+    public static synchronized RabbitNode shared() {
+        String named = System.getenv("SELECTIVE_RABBITMQ_URL");
+        if (shared == null && named != null) {
+            shared = new RabbitNode(named, null);
+        } else if (shared == null) {
+            int port = Loopback.freePorts(3);
+            Path folder = Loopback.temporaryFolder("rabbitmq");
+            RabbitNode node = new RabbitNode("amqp://" + Loopback.HOST + ":" + port, folder);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                node.script("stop");
+                Loopback.delete(folder);
+            }));
+            node.script("start", String.valueOf(port));
+            shared = node;
+        }
+        return shared;
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** A factory that the caller destroys. */
+    public static CachingConnectionFactory connectionFactory(String url) {
+        return new CachingConnectionFactory(URI.create(url));
+    }
+
+    /** Adds {@code spring-rabbitmq:}, with a connection that closes when the context stops. */
+    public static CachingConnectionFactory install(CamelContext context, String url) {
+        CachingConnectionFactory factory = connectionFactory(url);
+        SpringRabbitMQComponent component = new SpringRabbitMQComponent();
+        component.setConnectionFactory(factory);
+        component.setRetryDelay(10);
+        context.addComponent("spring-rabbitmq", component);
+        context.addLifecycleStrategy(new org.apache.camel.support.LifecycleStrategySupport() {
+            @Override
+            public void onContextStopped(CamelContext stopped) {
+                factory.destroy();
+            }
+        });
+        return factory;
+    }
+
+    /** A throwaway node is killed, as in a crash. */
+    public void restart() {
+        if (folder == null) {
+            control("stop_app");
+            control("start_app");
+        } else {
+            script("stop");
+            script("start");
+        }
+    }
+
+    /** Runs {@code rabbitmqctl}, and returns what it prints. */
+    public String control(String... arguments) {
+        if (folder != null) {
+            return script("ctl", arguments);
+        }
+        String command = System.getenv().getOrDefault("SELECTIVE_RABBITMQ_CTL", "rabbitmqctl -q");
+        return run(Stream.concat(Stream.of(command.split(" +", -1)), Stream.of(arguments)).toList());
+    }
+
+    private String script(String action, String... arguments) {
+        Path root = Path.of("").toAbsolutePath();
+        while (!Files.exists(root.resolve("scripts/rabbitmq"))) {
+            root = requireNonNull(root.getParent(), "Run this inside the project, where scripts/rabbitmq is.");
+        }
+        List<String> command = new ArrayList<>(List.of(root.resolve("scripts/rabbitmq").toString(), action, String.valueOf(folder)));
+        command.addAll(List.of(arguments));
+        return run(command);
+    }
+
+    private static String run(List<String> command) {
+        try {
+            Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+            String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            if (process.onExit().join().exitValue() != 0) {
+                throw new IllegalStateException(command + " failed: " + output);
+            }
+            return output;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
