@@ -13,7 +13,8 @@ final class BrokerOptions {
     @Option(
             names = "--broker",
             paramLabel = "URL",
-            description = "tcp://HOST:PORT for Artemis, activemq:tcp://HOST:PORT for ActiveMQ Classic.")
+            description = "tcp://HOST:PORT for Artemis, activemq:tcp://HOST:PORT for ActiveMQ Classic,"
+ + " amqp://HOST:PORT for RabbitMQ.")
     private @Nullable String url;
 
     @Option(names = "--user", paramLabel = "NAME", description = "Default: the variable SELECTIVE_USER.")
@@ -52,7 +53,10 @@ final class BrokerOptions {
         if (url.startsWith(CLASSIC) && !url.startsWith(CLASSIC + "//")) {
             return ArtemisOrClassic.classic(url.substring(CLASSIC.length()), login);
         }
-        throw new InputException("--broker names no known kind of broker. Write tcp://HOST:PORT for Artemis, or "
-                + "activemq:tcp://HOST:PORT for ActiveMQ Classic.");
+        if (url.startsWith("amqp://") || url.startsWith("amqps://")) {
+            return RabbitMq.connect(url, login);
+        }
+        throw new InputException("--broker names no known kind of broker. Write tcp://HOST:PORT for Artemis, "
+                + "activemq:tcp://HOST:PORT for ActiveMQ Classic, or amqp://HOST:PORT for RabbitMQ.");
     }
 }
