@@ -17,6 +17,18 @@
       <artifactId>camel-selective-consumer</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-jms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core-languages</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.github.camelselective</groupId>
       <artifactId>camel-selective-testkit</artifactId>
     </dependency>

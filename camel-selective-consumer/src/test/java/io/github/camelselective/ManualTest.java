@@ -1,0 +1,167 @@
+package io.github.camelselective;
+
+import static io.github.camelselective.testkit.Ledger.NOWHERE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelselective.testkit.JmsBroker;
+import io.github.camelselective.testkit.Ledger;
+import io.github.camelselective.testkit.LogCapture;
+import io.github.camelselective.transport.jms.Brokers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.camel.builder.RouteBuilder;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the examples of the README and of the pages on endpoints and brokers, and checks the manual's links. */
+class ManualTest {
+    private static final Path ROOT = Path.of("..");
+
+    private final Routes routes = new Routes(context ->
+            Brokers.install(context, Brokers.of(JmsBroker.Kind.ARTEMIS).connectionFactory()));
+    private final Ledger ledger = routes.ledger;
+
+    @AfterEach
+    void stop() {
+        routes.close();
+    }
+
+    private static List<String> blocks(String page, String language) throws IOException {
+        return Pattern.compile("```" + language + "\\R(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(ROOT.resolve(page)))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+    }
+
+    @Test
+    void theReadmesRouteGetsLargePaidOrdersFromTaiwan() throws Exception {
+        routes.consume("logistics", "direct:logistics");
+        routes.addYaml(blocks("README.md", "yaml").get(0));
+
+        routes.send("jms:topic:orders", ledger.expect(NOWHERE, Map.of("tag", "paid", "region", "TW", "amount", 100)));
+        routes.send(
+                "jms:topic:orders", ledger.expect("logistics", Map.of("tag", "paid", "region", "TW", "amount", 101)));
+
+        ledger.await("logistics");
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void theJavaExampleUsesEachKindOfEndpoint() throws Exception {
+        routes.consume("review", "direct:review");
+        routes.consume("concierge", "direct:concierge");
+        routes.context.addRoutes(new RouteBuilder() {
+            @Override
+            public void configure() {
+                from("selective:direct:orders?tags=paid || delivered")
+                        .to("selective:direct:review?sql=amount > 1000")
+                        .to("selective:filter:asia?sql=region IN ('TW', 'JP')")
+                        .filter()
+                        .language("selective", "body.customer.tier = 'gold'")
+                        .to("direct:concierge");
+            }
+        });
+        String gold = "{\"customer\": {\"tier\": \"gold\"}}";
+
+        routes.template()
+                .sendBodyAndHeaders(
+                        "direct:orders", gold, ledger.expect("review", Map.of("tag", "paid", "amount", 1001)));
+        routes.template()
+                .sendBodyAndHeaders(
+                        "direct:orders", gold, ledger.expect("concierge", Map.of("tag", "paid", "region", "JP")));
+
+        ledger.assertBalanced();
+        assertThat(Path.of("src/test/java/io/github/camelselective/ManualTest.java"))
+                .content()
+                .containsIgnoringWhitespaces(blocks("docs/endpoints.md", "java").get(0));
+    }
+
+    @Test
+    void theSharedQueueExampleParksWhatNobodyWants(@TempDir Path folder) throws Exception {
+        List<String> blocks = blocks("docs/shared-queues.md", "yaml");
+        routes.property("rules", "file:" + Files.writeString(folder.resolve("rules.yaml"), blocks.get(0)));
+        routes.consume("taiwan", "direct:taiwan");
+        routes.consume("unclaimed", "jms:queue:orders.unclaimed");
+        routes.addYaml(blocks.get(1));
+
+        routes.send("jms:queue:orders", ledger.expect("unclaimed", Map.of("region", "US")));
+        routes.send("jms:queue:orders", ledger.expect("taiwan", Map.of("region", "TW")));
+
+        ledger.await("taiwan", "unclaimed");
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void theDurableSubscriptionStartsWithoutAWarning() throws Exception {
+        routes.consume("billing", "direct:billing");
+        try (LogCapture log = new LogCapture("io.github.camelselective")) {
+            routes.addYaml(blocks("docs/jms.md", "yaml").get(0));
+            assertThat(log.lines()).isNotEmpty().noneMatch(line -> line.startsWith("WARN"));
+        }
+
+        routes.send("jms:topic:invoices", ledger.expect("billing", Map.of("tag", "paid")));
+
+        ledger.await("billing");
+    }
+
+    @Test
+    void theManualNamesEveryOptionAndHeader() throws Exception {
+        StringBuilder manual = new StringBuilder();
+        for (Path page : pages()) {
+            manual.append(Files.readString(page));
+        }
+        var catalog = new com.fasterxml.jackson.databind.ObjectMapper()
+                .readTree(((org.apache.camel.CatalogCamelContext) routes.context)
+                        .getComponentParameterJsonSchema("selective"));
+        Set<String> ofEveryEndpoint =
+                Set.of("delegateUri", "bridgeErrorHandler", "exceptionHandler", "exchangePattern", "lazyStartProducer");
+
+        for (String section : List.of("properties", "headers")) {
+            assertThat(catalog.required(section).fieldNames())
+                    .toIterable()
+                    .filteredOn(name -> !ofEveryEndpoint.contains(name))
+                    .isNotEmpty()
+                    .allMatch(name -> manual.indexOf("`" + name + "`") >= 0);
+        }
+    }
+
+    @Test
+    void everyLinkLeadsSomewhere() throws IOException {
+        for (Path page : pages()) {
+            Matcher link = Pattern.compile("\\]\\((?!http)([^)#]*)#?([^)]*)\\)").matcher(Files.readString(page));
+            while (link.find()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                assertThat(target).as("a link in %s", page).exists();
+                if (!link.group(2).isEmpty()) {
+                    assertThat(Files.readAllLines(target))
+                            .as("%s in %s", link.group(), page)
+                            .anyMatch(
+                                    line -> line.startsWith("#") && anchor(line).equals(link.group(2)));
+                }
+            }
+        }
+    }
+
+    private static String anchor(String heading) {
+        return heading.replaceAll("[^\\w -]", "")
+                .strip()
+                .toLowerCase(Locale.ROOT)
+                .replace(' ', '-');
+    }
+
+    private static List<Path> pages() throws IOException {
+        try (Stream<Path> files = Stream.concat(Files.list(ROOT), Files.list(ROOT.resolve("docs")))) {
+            return files.filter(file -> file.toString().endsWith(".md")).toList();
+        }
+    }
+}
