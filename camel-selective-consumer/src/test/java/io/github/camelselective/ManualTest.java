@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.LogCapture;
+import io.github.camelselective.testkit.RabbitNode;
 import io.github.camelselective.transport.jms.Brokers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -112,6 +113,23 @@ class ManualTest {
         routes.send("jms:topic:invoices", ledger.expect("billing", Map.of("tag", "paid")));
 
         ledger.await("billing");
+    }
+
+    @Test
+    void theRabbitExampleReadsItsTagFromTheRoutingKey() throws Exception {
+        RabbitNode.install(routes.context, RabbitNode.shared().url());
+        routes.consume("asia", "direct:asia");
+        routes.addYaml(blocks("docs/rabbitmq.md", "yaml").get(0));
+
+        routes.send(
+                "spring-rabbitmq:shipments?routingKey=shipments.lost.air",
+                ledger.expect(NOWHERE, Map.of("region", "TW")));
+        routes.send(
+                "spring-rabbitmq:shipments?routingKey=shipments.packed.air",
+                ledger.expect("asia", Map.of("region", "TW")));
+
+        ledger.await("asia");
+        ledger.assertBalanced();
     }
 
     @Test

@@ -150,7 +150,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
             if (configuration.getMaxDeliveries() < 1) {
                 throw new SetupException("maxDeliveries counts the first delivery too.", "Set it to 1 or more.");
             }
-            Channel channel = Transports.find(getCamelContext(), wrapped).open(source(selected));
+            Channel channel = Transports.open(source(selected));
             requirePushdown(channel.plan(), selected);
             return channel;
         } catch (SetupException e) {

@@ -1,12 +1,16 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.plan.Printable;
+import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.PlainTransport;
+import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.SetupException;
+import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
 import io.github.camelselective.transport.WrappedUri;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
@@ -16,6 +20,17 @@ final class Transports {
     private static final String PATH = "META-INF/services/io/github/camelselective/transport/";
 
     private Transports() {}
+
+    static Channel open(Source source) {
+        Transport transport = find(source.context(), source.wrapped());
+        for (String option : SelectiveOptions.OF_ONE_BROKER) {
+            if (source.written().contains(option.toLowerCase(Locale.ROOT))
+                    && !transport.options().contains(option)) {
+                throw new SetupException(option + " has no effect on " + source.wrapped() + ".", "Leave it out.");
+            }
+        }
+        return transport.open(source);
+    }
 
     static Transport find(CamelContext context, WrappedUri wrapped) {
         List<String> kinds = kinds(context, wrapped.scheme());

@@ -1,6 +1,7 @@
 package io.github.camelselective.transport;
 
 import java.time.Duration;
+import java.util.Set;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** The options that can be set on an endpoint, or once on the component. */
 @UriParams
 public final class SelectiveOptions implements Cloneable {
+    /** Internal. The options that mean something to one transport only, and that the others refuse. */
+    public static final Set<String> OF_ONE_BROKER = Set.of("ownQueue", "tagRoutingKey", "unclaimedAfter");
+
     @UriParam(defaultValue = "tag", description = "The header that holds the tag.")
     private @Nullable String tagHeader;
 

@@ -1,5 +1,7 @@
 package io.github.camelselective.transport;
 
+import java.util.Set;
+
 /**
  * Internal. One kind of broker. It is found by scheme, in a file {@code
  * META-INF/services/io/github/camelselective/transport/<scheme>} that holds {@code class=<name>}, so its classes load
@@ -12,6 +14,11 @@ public interface Transport {
      * @throws SetupException when the set-up is unsafe
      */
     Channel open(Source source);
+
+    /** Those of {@link SelectiveOptions#OF_ONE_BROKER} that this transport acts on. */
+    default Set<String> options() {
+        return Set.of();
+    }
 
     /** The messages that were parked from this source. */
     default ParkingLot parkingLot(Source source) {

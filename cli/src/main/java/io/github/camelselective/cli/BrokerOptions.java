@@ -14,7 +14,7 @@ final class BrokerOptions {
             names = "--broker",
             paramLabel = "URL",
             description = "tcp://HOST:PORT for Artemis, activemq:tcp://HOST:PORT for ActiveMQ Classic,"
- + " amqp://HOST:PORT for RabbitMQ.")
+                    + " amqp://HOST:PORT for RabbitMQ.")
     private @Nullable String url;
 
     @Option(names = "--user", paramLabel = "NAME", description = "Default: the variable SELECTIVE_USER.")

@@ -80,7 +80,8 @@ final class RabbitMq implements Broker {
         if (!uri.startsWith(SCHEME + ":")) {
             return context.getEndpoint(uri);
         }
-        var endpoint = (SpringRabbitMQEndpoint) context.getCamelContextExtension().getPrototypeEndpoint(uri);
+        var endpoint =
+                (SpringRabbitMQEndpoint) context.getCamelContextExtension().getPrototypeEndpoint(uri);
         endpoint.setAllowNullBody(true);
         return endpoint;
     }

@@ -20,25 +20,63 @@ class RabbitCommandsTest {
                 client.channel().queueDelete(leftOver);
             }
 
-            Invocation run = selective("run", "../routes/rabbitmq.yaml", "--broker", url, "--send", "../examples/rabbitmq/orders.jsonl", "--to", "spring-rabbitmq:orders", "--json").succeeded();
+            Invocation run = selective(
+                            "run",
+                            "../routes/rabbitmq.yaml",
+                            "--broker",
+                            url,
+                            "--send",
+                            "../examples/rabbitmq/orders.jsonl",
+                            "--to",
+                            "spring-rabbitmq:orders",
+                            "--json")
+                    .succeeded();
 
-            assertThat(List.of(run.count("logistics", "selected"), run.count("logistics", "skipped"))).containsExactly(3L, 0L);
-            assertThat(List.of(run.count("taiwan", "selected"), run.count("japan", "selected"))).containsExactly(3L, 2L);
-            assertThat(selective("parked", "list", queue, "--broker", url).succeeded().out()).contains("unclaimed", "no rule matches it");
-            assertThat(selective("parked", "list", queue, "--broker", url, "--json").succeeded().json().toString()).contains("order 4 paid");
+            assertThat(List.of(run.count("logistics", "selected"), run.count("logistics", "skipped")))
+                    .containsExactly(3L, 0L);
+            assertThat(List.of(run.count("taiwan", "selected"), run.count("japan", "selected")))
+                    .containsExactly(3L, 2L);
+            assertThat(selective("parked", "list", queue, "--broker", url)
+                            .succeeded()
+                            .out())
+                    .contains("unclaimed", "no rule matches it");
+            assertThat(selective("parked", "list", queue, "--broker", url, "--json")
+                            .succeeded()
+                            .json()
+                            .toString())
+                    .contains("order 4 paid");
 
             selective("parked", "replay", queue, "--broker", url).succeeded();
 
-            assertThat(client.take("orders.regions", 1).get(0).getBody()).asString(StandardCharsets.UTF_8).isEqualTo("order 4 paid");
+            assertThat(client.take("orders.regions", 1).get(0).getBody())
+                    .asString(StandardCharsets.UTF_8)
+                    .isEqualTo("order 4 paid");
             assertThat(client.depth("orders.regions.unclaimed")).isZero();
         }
     }
 
     @Test
     void aRefusedLoginOrAMissingExchangeIsNamed() {
-        selective("parked", "list", "selective:spring-rabbitmq:x?queues=q", "--broker", url, "--user", "nobody", "--password", "wrong")
+        selective(
+                        "parked",
+                        "list",
+                        "selective:spring-rabbitmq:x?queues=q",
+                        "--broker",
+                        url,
+                        "--user",
+                        "nobody",
+                        "--password",
+                        "wrong")
                 .assertRefused("refused the login");
-        selective("run", "../routes/rabbitmq.yaml", "--broker", url, "--send", "../examples/rabbitmq/orders.jsonl", "--to", "spring-rabbitmq:mistyped")
+        selective(
+                        "run",
+                        "../routes/rabbitmq.yaml",
+                        "--broker",
+                        url,
+                        "--send",
+                        "../examples/rabbitmq/orders.jsonl",
+                        "--to",
+                        "spring-rabbitmq:mistyped")
                 .assertRefused("Sending failed", "mistyped");
     }
 }

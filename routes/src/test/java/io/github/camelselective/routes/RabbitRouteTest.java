@@ -27,7 +27,8 @@ class RabbitRouteTest extends CamelTestSupport {
 
     @BeforeAll
     static void connect() {
-        connections = new CachingConnectionFactory(java.net.URI.create(RabbitNode.shared().url()));
+        connections = new CachingConnectionFactory(
+                java.net.URI.create(RabbitNode.shared().url()));
     }
 
     @AfterAll
@@ -63,7 +64,8 @@ class RabbitRouteTest extends CamelTestSupport {
         send("jp-paid", "JP", "paid");
 
         MockEndpoint.assertIsSatisfied(context, 30, TimeUnit.SECONDS);
-        assertThat(new org.springframework.amqp.rabbit.core.RabbitTemplate(connections).receiveAndConvert("orders.regions.unclaimed", 30_000))
+        assertThat(new org.springframework.amqp.rabbit.core.RabbitTemplate(connections)
+                        .receiveAndConvert("orders.regions.unclaimed", 30_000))
                 .isEqualTo("us-paid");
     }
 

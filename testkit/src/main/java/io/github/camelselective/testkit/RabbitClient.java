@@ -49,7 +49,8 @@ public final class RabbitClient implements AutoCloseable {
     }
 
     /** Publishes one persistent message for each set of headers. */
-    public void publish(String exchange, String key, String body, List<? extends Map<String, ?>> messages) throws Exception {
+    public void publish(String exchange, String key, String body, List<? extends Map<String, ?>> messages)
+            throws Exception {
         Channel open = channel();
         for (Map<String, ?> headers : messages) {
             open.basicPublish(exchange, key, persistent(headers).build(), body.getBytes(StandardCharsets.UTF_8));
@@ -94,7 +95,8 @@ public final class RabbitClient implements AutoCloseable {
 
     /** A message's headers, with text as strings. */
     public static Map<String, Object> headers(GetResponse message) {
-        Map<String, Object> headers = new HashMap<>(Objects.requireNonNullElse(message.getProps().getHeaders(), Map.of()));
+        Map<String, Object> headers =
+                new HashMap<>(Objects.requireNonNullElse(message.getProps().getHeaders(), Map.of()));
         headers.replaceAll((name, value) -> value instanceof LongString ? value.toString() : value);
         return headers;
     }

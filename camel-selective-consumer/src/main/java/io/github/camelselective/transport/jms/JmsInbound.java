@@ -2,8 +2,6 @@ package io.github.camelselective.transport.jms;
 
 import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.guard.ParkReason;
-import io.github.camelselective.rules.Rule;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.transport.Inbound;
 import io.github.camelselective.transport.ParkNote;
@@ -129,7 +127,8 @@ final class JmsInbound implements Inbound {
         if (move instanceof Outcome.Park park) {
             Map<String, Object> properties = copy.properties(false);
             String exception = note == null ? null : note.exception();
-            ParkNote.write(properties, park, setup.origin(), setup.source().selection().rule(), exception, copy.expiry());
+            ParkNote.write(
+                    properties, park, setup.origin(), setup.source().selection().rule(), exception, copy.expiry());
             sendApart(copy, side -> setup.queue(side, setup.parkingQueue(park.reason())), properties, 0);
         } else if (firstTry && session.getTransacted() && deliveries <= MOST_ATOMIC_TRIES) {
             copy.send(session, setup.backToQueue(session), marked(copy, move), copy.expiry());
@@ -140,7 +139,6 @@ final class JmsInbound implements Inbound {
             shared.lastAttempts().clear(lastAttemptId);
         }
     }
-
 
     private Map<String, Object> marked(Original copy, Outcome.Move move) {
         Map<String, Object> properties = copy.properties(true);

@@ -72,12 +72,17 @@ final class BindingSwap {
             done.run();
         }
         for (String key : planner.routingKeys()) {
-            channel.exchangeBind(exchange, setup.endpoint().getExchangeName(), key, setup.endpoint().getBindingArgs());
+            channel.exchangeBind(
+                    exchange,
+                    setup.endpoint().getExchangeName(),
+                    key,
+                    setup.endpoint().getBindingArgs());
             done.run();
         }
     }
 
-    private static void delete(Channel channel, String exchange, Runnable done) throws IOException, InterruptedException {
+    private static void delete(Channel channel, String exchange, Runnable done)
+            throws IOException, InterruptedException {
         TimeUnit.MILLISECONDS.sleep(SETTLE_MILLIS);
         channel.exchangeDelete(exchange);
         done.run();
@@ -91,12 +96,15 @@ final class BindingSwap {
             Channel channel = Channels.open(factory);
             try {
                 channel.queueDeclare(lock, true, false, true, Map.of("x-queue-type", "classic"));
-                channel.basicConsume(lock, true, "", false, true, null, new com.rabbitmq.client.DefaultConsumer(channel));
+                channel.basicConsume(
+                        lock, true, "", false, true, null, new com.rabbitmq.client.DefaultConsumer(channel));
                 return channel;
             } catch (IOException e) {
                 Channels.close(channel);
                 boolean taken = Channels.isRefusal(e, AMQP.NOT_FOUND)
-                        || Channels.refusal(e).filter(close -> close.getReplyText().contains("exclusive use")).isPresent();
+                        || Channels.refusal(e)
+                                .filter(close -> close.getReplyText().contains("exclusive use"))
+                                .isPresent();
                 if (!taken) {
                     throw e;
                 }

@@ -52,7 +52,8 @@ final class Bindings {
     static Set<Map<String, @Nullable Object>> of(Filter<HeaderTest> filter) {
         Set<Map<String, @Nullable Object>> bindings = new LinkedHashSet<>();
         if (filter instanceof Filter.Test<HeaderTest> leaf) {
-            bindings.add(Collections.<String, @Nullable Object>singletonMap(leaf.test().name(), leaf.test().value()));
+            bindings.add(Collections.<String, @Nullable Object>singletonMap(
+                    leaf.test().name(), leaf.test().value()));
         } else if (filter instanceof Filter.Or<HeaderTest>) {
             filter.terms().forEach(term -> bindings.addAll(of(term)));
         } else {
@@ -69,7 +70,8 @@ final class Bindings {
     }
 
     /** Empty when they want different values of one header. */
-    private static Optional<Map<String, @Nullable Object>> both(Map<String, @Nullable Object> first, Map<String, @Nullable Object> second) {
+    private static Optional<Map<String, @Nullable Object>> both(
+            Map<String, @Nullable Object> first, Map<String, @Nullable Object> second) {
         Map<String, @Nullable Object> both = new TreeMap<>(first);
         for (Map.Entry<String, @Nullable Object> test : second.entrySet()) {
             Object wanted = both.get(test.getKey());

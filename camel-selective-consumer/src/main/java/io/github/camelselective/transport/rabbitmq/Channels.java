@@ -56,7 +56,8 @@ final class Channels {
     /** The broker's reason for closing a channel, if that is what this failure is. */
     static Optional<AMQP.Channel.Close> refusal(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof ShutdownSignalException signal && signal.getReason() instanceof AMQP.Channel.Close close) {
+            if (cause instanceof ShutdownSignalException signal
+                    && signal.getReason() instanceof AMQP.Channel.Close close) {
                 return Optional.of(close);
             }
         }

@@ -79,14 +79,20 @@ final class GuardedListener extends EndpointMessageListener {
                 attempt(inbound);
                 break;
             } catch (RuntimeException e) {
-                if (failedBefore >= most || persistence.isStopping() || !inbound.channel().isOpen()) {
+                if (failedBefore >= most
+                        || persistence.isStopping()
+                        || !inbound.channel().isOpen()) {
                     throw e;
                 }
                 if (inbound.failedAttempts() == failedBefore) {
                     // The route succeeded, and its reply could not be sent.
                     inbound.failed(e);
                 }
-                LOG.warn("Attempt {} of {} at a message failed: {}", inbound.failedAttempts(), most, ParkNote.describe(e));
+                LOG.warn(
+                        "Attempt {} of {} at a message failed: {}",
+                        inbound.failedAttempts(),
+                        most,
+                        ParkNote.describe(e));
                 if (inbound.failedAttempts() < most) {
                     persistence.pause(shared.setup().endpoint().getRetryDelay());
                 }

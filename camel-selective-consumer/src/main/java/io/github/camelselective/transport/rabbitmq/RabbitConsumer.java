@@ -48,7 +48,9 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
         try {
             topology.declare();
             GuardedListener listener = consume();
-            keeper = threads().newSingleThreadExecutor(this, "SelectiveTopology[" + setup.queues().get(0) + "]");
+            keeper = threads()
+                    .newSingleThreadExecutor(
+                            this, "SelectiveTopology[" + setup.queues().get(0) + "]");
             keeper.execute(() -> keep(listener.suspects()));
         } catch (Exception e) {
             throw Topology.explain(e);
@@ -87,12 +89,15 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
         SpringRabbitMQConsumer consumer = new SpringRabbitMQConsumer(endpoint, getProcessor(), container);
         consumer.setRoute(getRoute());
         consumer.setRouteId(getRouteId());
-        GuardedListener listener = new GuardedListener(new RabbitInbound.Shared(setup, publisher, topology), consumer, gate);
+        GuardedListener listener =
+                new GuardedListener(new RabbitInbound.Shared(setup, publisher, topology), consumer, gate);
         container.setMessageListener(listener);
         stock = consumer;
         ServiceHelper.startService(endpoint, consumer);
         endpoint.setAutoDeclare(autoDeclare);
-        if (endpoint.isAutoStartup() && !endpoint.isExclusive() && !consuming.await(2 * CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (endpoint.isAutoStartup()
+                && !endpoint.isExclusive()
+                && !consuming.await(2 * CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
             // The container keeps the reason to itself and retries, so ask the broker the same.
             for (String queue : waiting) {
                 Channels.use(endpoint.getConnectionFactory(), channel -> channel.basicGet(queue, false));
@@ -117,7 +122,9 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
                 } catch (Exception e) {
                     LOG.debug("Declaring the topology of {} again", setup.queues(), e);
                     Channels.close(watch);
-                    watch = persistence.isStopping() ? null : persistence.insist("declare its queues and bindings", this::restore);
+                    watch = persistence.isStopping()
+                            ? null
+                            : persistence.insist("declare its queues and bindings", this::restore);
                 }
                 persistence.pause(CHECK_MILLIS);
             }

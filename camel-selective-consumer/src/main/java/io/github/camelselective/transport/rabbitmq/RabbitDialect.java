@@ -103,6 +103,7 @@ final class RabbitDialect implements Dialect<HeaderTest> {
 
     /** An unpaired surrogate has no form in UTF-8. */
     private static boolean fits(String text, int bytes) {
-        return StandardCharsets.UTF_8.newEncoder().canEncode(text) && text.getBytes(StandardCharsets.UTF_8).length <= bytes;
+        return StandardCharsets.UTF_8.newEncoder().canEncode(text)
+                && text.getBytes(StandardCharsets.UTF_8).length <= bytes;
     }
 }

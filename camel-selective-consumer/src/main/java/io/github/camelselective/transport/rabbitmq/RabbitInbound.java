@@ -34,7 +34,8 @@ final class RabbitInbound implements Inbound {
     private @Nullable String exception;
     private @Nullable Exchange exchange;
 
-    RabbitInbound(Shared shared, Message message, Channel channel, String origin, boolean fromInbox, int failedAttempts) {
+    RabbitInbound(
+            Shared shared, Message message, Channel channel, String origin, boolean fromInbox, int failedAttempts) {
         this.shared = shared;
         this.setup = shared.setup();
         this.message = message;
@@ -66,7 +67,11 @@ final class RabbitInbound implements Inbound {
     @Override
     public Delivery delivery() {
         return new Delivery(
-                view, failedAttempts, received.hops(), received.age(), fromInbox ? "it was handed on once already" : null);
+                view,
+                failedAttempts,
+                received.hops(),
+                received.age(),
+                fromInbox ? "it was handed on once already" : null);
     }
 
     /** Only now: a message that is meant for another consumer may be one that our converter cannot read. */
@@ -75,7 +80,9 @@ final class RabbitInbound implements Inbound {
         Exchange current = requireNonNull(exchange);
         try {
             org.apache.camel.Message in = current.getMessage();
-            in.setHeaders(setup.endpoint().getMessagePropertiesConverter().fromMessageProperties(message.getMessageProperties(), current));
+            in.setHeaders(setup.endpoint()
+                    .getMessagePropertiesConverter()
+                    .fromMessageProperties(message.getMessageProperties(), current));
             if (setup.tagKey() != null) {
                 String tagHeader = setup.source().selection().tagHeader();
                 in.setHeader(tagHeader, view.header(tagHeader));

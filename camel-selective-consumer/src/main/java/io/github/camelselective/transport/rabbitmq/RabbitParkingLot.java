@@ -35,7 +35,8 @@ final class RabbitParkingLot implements ParkingLot {
         boolean visit(Found found) throws Exception;
     }
 
-    private record Found(ParkedMessage parked, Received received, byte[] body, String origin, Channel channel) {}
+    private record Found(
+            ParkedMessage parked, Received received, GetResponse message, String origin, Channel channel) {}
 
     private final RabbitSetup setup;
     private final ConnectionFactory factory;
@@ -43,7 +44,8 @@ final class RabbitParkingLot implements ParkingLot {
     RabbitParkingLot(RabbitSetup setup) {
         if (!setup.parks()) {
             throw new SetupException(
-                    "Nothing is parked from " + setup.source().wrapped() + ".", "Name the queue with queues= or ownQueue=.");
+                    "Nothing is parked from " + setup.source().wrapped() + ".",
+                    "Name the queue with queues= or ownQueue=.");
         }
         this.setup = setup;
         this.factory = setup.endpoint().getConnectionFactory();
@@ -71,7 +73,11 @@ final class RabbitParkingLot implements ParkingLot {
                 }
                 Map<String, Object> headers = new HashMap<>(found.received().headers());
                 headers.keySet().removeAll(ParkNote.NAMES);
-                publisher.publish(found.origin(), found.received().afresh(headers, hasExpired ? 0 : found.parked().expiry()), found.body());
+                publisher.publish(
+                        found.origin(),
+                        found.received()
+                                .afresh(headers, hasExpired ? 0 : found.parked().expiry()),
+                        found.message().getBody());
                 found.channel().basicAck(found.received().envelope().getDeliveryTag(), false);
                 if (replayed.incrementAndGet() % PROGRESS_EVERY == 0) {
                     progress.accept(replayed.get());
@@ -117,7 +123,10 @@ final class RabbitParkingLot implements ParkingLot {
     private @Nullable Found wanted(ParkedQuery query, GetResponse message, String queue, Channel channel) {
         Received received = new Received(message.getEnvelope(), message.getProps());
         RabbitView view = new RabbitView(received, message.getBody(), setup);
-        String origin = setup.queues().stream().filter(each -> query.wants(view, each)).findFirst().orElse(null);
+        String origin = setup.queues().stream()
+                .filter(each -> query.wants(view, each))
+                .findFirst()
+                .orElse(null);
         if (origin == null) {
             return null;
         }
@@ -130,6 +139,11 @@ final class RabbitParkingLot implements ParkingLot {
         });
         String text = Values.text(message.getBody());
         String id = Objects.requireNonNullElse(message.getProps().getMessageId(), "");
-        return new Found(new ParkedMessage(id, queue, headers, text == null ? message.getBody() : text), received, message.getBody(), origin, channel);
+        return new Found(
+                new ParkedMessage(id, queue, headers, text == null ? message.getBody() : text),
+                received,
+                message,
+                origin,
+                channel);
     }
 }

@@ -22,7 +22,8 @@ final class RabbitPlanner {
     /** A binding has to fit into one frame. */
     private static final int MOST_BYTES = 100_000;
 
-    private static final Budget<HeaderTest> SIZE = new Budget<>(test -> 3 * test.toString().length());
+    private static final Budget<HeaderTest> SIZE =
+            new Budget<>(test -> 3 * test.toString().length());
 
     private final RabbitSetup setup;
     private final Source source;
@@ -41,9 +42,10 @@ final class RabbitPlanner {
         Pushdown<HeaderTest> whole =
                 whyNot == null ? Planner.plan(selector, new RabbitDialect()) : Pushdown.nothing(selector, whyNot);
         Filter<HeaderTest> filter = whole.filter();
-        Filter<HeaderTest> tags = filter.map(test -> isTagInKey(test) && test.value() instanceof String tag && TagKey.isWord(tag)
-                ? Filter.of(test)
-                : Filter.all());
+        Filter<HeaderTest> tags =
+                filter.map(test -> isTagInKey(test) && test.value() instanceof String tag && TagKey.isWord(tag)
+                        ? Filter.of(test)
+                        : Filter.all());
         this.onTag = Bindings.fit(tags, MOST_KEYS);
         Filter<HeaderTest> headers = filter.map(test -> isTagInKey(test) ? Filter.all() : Filter.of(test));
         this.onHeaders = SIZE.fit(Bindings.fit(headers, Bindings.MOST), MOST_BYTES, Integer.MAX_VALUE);
@@ -88,7 +90,8 @@ final class RabbitPlanner {
             pushed.add("routing keys " + routingKeys());
         }
         if (!onHeaders.isAll()) {
-            pushed.add("bindings " + bindings().stream().map(RabbitPlanner::describe).toList());
+            pushed.add("bindings "
+                    + bindings().stream().map(RabbitPlanner::describe).toList());
         }
         List<String> uses = new ArrayList<>();
         if (setup.kind() == RabbitSetup.Kind.OWN) {
@@ -130,7 +133,9 @@ final class RabbitPlanner {
         boolean declaresTransient = setup.kind() == RabbitSetup.Kind.NAMED
                 && setup.endpoint().isAutoDeclare()
                 && !setup.endpoint().isSkipDeclareQueue()
-                && !"true".equalsIgnoreCase(String.valueOf(setup.endpoint().getQueueArgs().get("durable")));
+                && !"true"
+                        .equalsIgnoreCase(
+                                String.valueOf(setup.endpoint().getQueueArgs().get("durable")));
         return declaresTransient
                 ? List.of("camel-spring-rabbitmq declares " + String.join(", ", setup.queues())
                         + " as not durable, so a broker restart loses its messages. Set arg.queue.durable=true.")

@@ -48,7 +48,9 @@ final class RabbitSetup {
         }
         if (endpoint.getQueues() != null) {
             kind = Kind.NAMED;
-            queues = Stream.of(endpoint.getQueues().split(",")).map(String::strip).toList();
+            queues = Stream.of(endpoint.getQueues().split(","))
+                    .map(String::strip)
+                    .toList();
         } else {
             kind = own == null ? Kind.TEMPORARY : Kind.OWN;
             queues = List.of(own == null ? "selective." + UUID.randomUUID() : own);
@@ -64,9 +66,13 @@ final class RabbitSetup {
     void refuseUnsafeOptions() {
         if (kind != Kind.NAMED && SpringRabbitMQHelper.isDefaultExchange(endpoint.getExchangeName())) {
             throw new SetupException(
-                    "Nothing can be bound to the default exchange.", "Name another exchange, or name the queue in queues.");
+                    "Nothing can be bound to the default exchange.",
+                    "Name another exchange, or name the queue in queues.");
         }
-        if (tagKey != null && kind != Kind.NAMED && !(endpoint.getExchangeType().equals("topic") && endpoint.getRoutingKey().isEmpty())) {
+        if (tagKey != null
+                && kind != Kind.NAMED
+                && !(endpoint.getExchangeType().equals("topic")
+                        && endpoint.getRoutingKey().isEmpty())) {
             throw new SetupException(
                     "tagRoutingKey takes the place of routingKey on a topic exchange.",
                     "Set exchangeType=topic, and leave routingKey out.");
@@ -147,9 +153,12 @@ final class RabbitSetup {
             names.add(attempts(queue));
             if (isShared()) {
                 names.add(source.parkingQueue(queue, ParkReason.UNCLAIMED));
-                names.addAll(rules == null
-                        ? List.of(delay(queue))
-                        : rules.rules().stream().map(rule -> inbox(queue, rule)).toList());
+                names.addAll(
+                        rules == null
+                                ? List.of(delay(queue))
+                                : rules.rules().stream()
+                                        .map(rule -> inbox(queue, rule))
+                                        .toList());
             }
         }
         return names;

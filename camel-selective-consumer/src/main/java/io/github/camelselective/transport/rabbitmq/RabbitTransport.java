@@ -4,6 +4,7 @@ import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.ParkingLot;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
+import java.util.Set;
 
 /** The transport for camel-spring-rabbitmq. */
 public final class RabbitTransport implements Transport {
@@ -12,6 +13,11 @@ public final class RabbitTransport implements Transport {
         RabbitSetup setup = new RabbitSetup(source);
         setup.refuseUnsafeOptions();
         return new RabbitChannel(setup, new RabbitPlanner(setup));
+    }
+
+    @Override
+    public Set<String> options() {
+        return Set.of("ownQueue", "tagRoutingKey", "unclaimedAfter");
     }
 
     @Override

@@ -57,7 +57,9 @@ final class Received {
         headers.remove(TRAIL);
         if (trail.get(HEADERS) instanceof Map<?, ?> setAside) {
             // What the delay queue has added is no part of the message.
-            headers.keySet().removeIf(name -> number(HOPS) > 0 && ACTS_AGAIN.matcher(name).matches());
+            headers.keySet()
+                    .removeIf(
+                            name -> number(HOPS) > 0 && ACTS_AGAIN.matcher(name).matches());
             setAside.forEach((name, value) -> {
                 if (ACTS_AGAIN.matcher(name.toString()).matches()) {
                     headers.putIfAbsent(name.toString(), value);
@@ -69,8 +71,11 @@ final class Received {
                 envelope.isRedeliver(),
                 text(EXCHANGE).orElse(envelope.getExchange()),
                 text(ROUTING_KEY).orElse(envelope.getRoutingKey()));
-        this.properties = properties.builder().headers(headers)
-                .expiration(text(EXPIRATION).filter(ttl -> ttl.matches("\\d{1,15}")).orElse(properties.getExpiration()))
+        this.properties = properties
+                .builder()
+                .headers(headers)
+                .expiration(
+                        text(EXPIRATION).filter(ttl -> ttl.matches("\\d{1,15}")).orElse(properties.getExpiration()))
                 .build();
     }
 
@@ -144,7 +149,8 @@ final class Received {
         from.forEach((name, value) -> (ACTS_AGAIN.matcher(name).matches() ? setAside : copied).put(name, value));
         copied.keySet().removeAll(OF_ONE_DELIVERY);
         Map<String, Object> newTrail = new HashMap<>(counters);
-        newTrail.putAll(Map.of(EXCHANGE, envelope.getExchange(), ROUTING_KEY, envelope.getRoutingKey(), HEADERS, setAside));
+        newTrail.putAll(
+                Map.of(EXCHANGE, envelope.getExchange(), ROUTING_KEY, envelope.getRoutingKey(), HEADERS, setAside));
         if (properties.getExpiration() != null && (expiresAt != 0 || counters.containsKey(EXPIRES_AT))) {
             newTrail.put(EXPIRATION, properties.getExpiration());
         }
@@ -153,8 +159,15 @@ final class Received {
             copied.put(USER_ID, properties.getUserId());
         }
         // The broker refuses a time to live beyond ten years.
-        long timeToLive = Math.min(Math.max(1, expiresAt - System.currentTimeMillis()), Duration.ofDays(3_650).toMillis());
-        return properties.builder().headers(copied).userId(null).expiration(expiresAt == 0 ? null : Long.toString(timeToLive)).build();
+        long timeToLive = Math.min(
+                Math.max(1, expiresAt - System.currentTimeMillis()),
+                Duration.ofDays(3_650).toMillis());
+        return properties
+                .builder()
+                .headers(copied)
+                .userId(null)
+                .expiration(expiresAt == 0 ? null : Long.toString(timeToLive))
+                .build();
     }
 
     private long since() {

@@ -20,7 +20,8 @@ final class ReceivedProperties extends DefaultMessagePropertiesConverter {
             properties = super.toMessageProperties(received.properties(), received.envelope(), charset);
         } catch (RuntimeException oddHeader) {
             // Spring gives a few headers a type, and would close the channel over one that has another.
-            properties = super.toMessageProperties(received.properties().builder().headers(null).build(), received.envelope(), charset);
+            properties = super.toMessageProperties(
+                    received.properties().builder().headers(null).build(), received.envelope(), charset);
             properties.getHeaders().putAll(received.headers());
         }
         // The one slot for an object that is never sent anywhere. Only annotated listeners use it.

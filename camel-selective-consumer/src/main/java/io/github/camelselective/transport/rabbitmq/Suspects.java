@@ -31,7 +31,10 @@ final class Suspects {
             return false;
         }
         try {
-            return setup.source().selection().selector().matches(inbound.delivery().message());
+            return setup.source()
+                    .selection()
+                    .selector()
+                    .matches(inbound.delivery().message());
         } catch (UnreadableMessageException unreadable) {
             return false;
         }
@@ -58,8 +61,8 @@ final class Suspects {
     }
 
     private void handle(GetResponse fetched, Channel channel, String origin) throws Exception {
-        Message message =
-                new Message(fetched.getBody(), converter.toMessageProperties(fetched.getProps(), fetched.getEnvelope(), "UTF-8"));
+        Message message = new Message(
+                fetched.getBody(), converter.toMessageProperties(fetched.getProps(), fetched.getEnvelope(), "UTF-8"));
         int attempts = ReceivedProperties.of(message).attempts();
         RabbitInbound inbound = new RabbitInbound(shared, message, channel, origin, false, attempts);
         if (!fetched.getEnvelope().isRedeliver()) {

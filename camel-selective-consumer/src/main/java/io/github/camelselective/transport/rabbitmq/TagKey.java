@@ -18,7 +18,9 @@ final class TagKey {
         this.words = List.of(pattern.split("\\.", -1));
         int at = words.indexOf(TAG);
         boolean fromRight = at >= 0 && words.subList(0, at).contains("#");
-        if (at < 0 || at != words.lastIndexOf(TAG) || (fromRight && words.subList(at, words.size()).contains("#"))) {
+        if (at < 0
+                || at != words.lastIndexOf(TAG)
+                || (fromRight && words.subList(at, words.size()).contains("#"))) {
             throw new SetupException(
                     "tagRoutingKey does not say which word of the routing key is the tag.",
                     "Write {tag} once, as a whole word, with # on one side of it at most: orders.{tag}.#");

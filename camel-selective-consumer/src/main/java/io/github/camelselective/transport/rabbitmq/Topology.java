@@ -127,16 +127,16 @@ final class Topology {
         if (close == null) {
             return failure;
         }
-        String remedy =
-                switch (close.getReplyCode()) {
-                    case AMQP.ACCESS_REFUSED ->
-                        "Give the user configure, write and read on the queue's name and all names that begin with it, read"
-                                + " on the exchange, and write on amq.default.";
-                    case AMQP.PRECONDITION_FAILED ->
-                        "Give the arguments that it has, as in arg.queue.x-queue-type=quorum or exchangeType=topic, or set"
-                                + " skipDeclareQueue or skipDeclareExchange to use it as it is.";
-                    default -> "Declare it first, or let autoDeclare do so.";
-                };
-        return new SetupException("RabbitMQ refuses: " + Printable.line(close.getReplyText(), 400) + ".", remedy, failure);
+        String remedy = switch (close.getReplyCode()) {
+            case AMQP.ACCESS_REFUSED ->
+                "Give the user configure, write and read on the queue's name and all names that begin with it, read"
+                        + " on the exchange, and write on amq.default.";
+            case AMQP.PRECONDITION_FAILED ->
+                "Give the arguments that it has, as in arg.queue.x-queue-type=quorum or exchangeType=topic, or set"
+                        + " skipDeclareQueue or skipDeclareExchange to use it as it is.";
+            default -> "Declare it first, or let autoDeclare do so.";
+        };
+        return new SetupException(
+                "RabbitMQ refuses: " + Printable.line(close.getReplyText(), 400) + ".", remedy, failure);
     }
 }

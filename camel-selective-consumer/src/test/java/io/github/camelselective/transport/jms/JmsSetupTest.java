@@ -38,6 +38,7 @@ class JmsSetupTest extends OnBothBrokers {
             maxDeliveries=0                                 | 1 or more
             failedQueue=                                    | failedQueue must name
             tag=paid                                        | tag=paid
+            ownQueue=mine                                   | ownQueue has no effect
             """)
     void refusesAnUnsafeQueueConsumer(String options, String explanation) {
         rules(true);

@@ -17,7 +17,8 @@ class BindingsTest {
         int widened = 0;
         for (int i = 0; i < 3_000; i++) {
             Selector selector = Selector.of(random.condition(i % 5), i % 2 == 0);
-            Filter<HeaderTest> filter = Planner.plan(selector, new RabbitDialect()).filter();
+            Filter<HeaderTest> filter =
+                    Planner.plan(selector, new RabbitDialect()).filter();
             int cap = 1 + i % 20;
             Filter<HeaderTest> fitted = Bindings.fit(filter, cap);
             widened += fitted.equals(filter) ? 0 : 1;
@@ -27,8 +28,12 @@ class BindingsTest {
                 Map<String, Object> headers = random.headers();
                 headers.replaceAll((name, value) -> value instanceof Integer small ? Long.valueOf(small) : value);
                 if (selector.matches(headers::get)) {
-                    assertThat(bindings).as("%s on %s", selector, headers).anyMatch(binding -> binding.entrySet().stream()
-                            .allMatch(test -> test.getValue() == null ? headers.containsKey(test.getKey()) : test.getValue().equals(headers.get(test.getKey()))));
+                    assertThat(bindings)
+                            .as("%s on %s", selector, headers)
+                            .anyMatch(binding -> binding.entrySet().stream()
+                                    .allMatch(test -> test.getValue() == null
+                                            ? headers.containsKey(test.getKey())
+                                            : test.getValue().equals(headers.get(test.getKey()))));
                 }
             }
         }

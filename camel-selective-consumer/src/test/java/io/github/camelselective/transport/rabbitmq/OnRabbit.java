@@ -32,7 +32,8 @@ abstract class OnRabbit {
 
     /** A consumer of the shared queue, which Camel declares and binds with the key "key". */
     String shared(String type) {
-        return exchange + "queues=" + name + "&routingKey=key&arg.queue.durable=true&arg.queue.x-queue-type=" + type + "&";
+        return exchange + "queues=" + name + "&routingKey=key&arg.queue.durable=true&arg.queue.x-queue-type=" + type
+                + "&";
     }
 
     String ruled(String type) {
@@ -46,7 +47,8 @@ abstract class OnRabbit {
 
     List<GetResponse> collect(String reason) {
         List<GetResponse> parked = client.take(name + "." + reason, ledger.expectedAt(reason));
-        parked.forEach(message -> ledger.record(reason, RabbitClient.headers(message).get(Ledger.ID)));
+        parked.forEach(
+                message -> ledger.record(reason, RabbitClient.headers(message).get(Ledger.ID)));
         return parked;
     }
 }

@@ -32,7 +32,8 @@ class RabbitContractTest extends SharedQueueContract {
 
     @Override
     protected String subscriber(String channel, String subscription, boolean durable) {
-        return "selective:spring-rabbitmq:" + channel + "?exchangeType=fanout&" + (durable ? "ownQueue=" + subscription + "&" : "");
+        return "selective:spring-rabbitmq:" + channel + "?exchangeType=fanout&"
+                + (durable ? "ownQueue=" + subscription + "&" : "");
     }
 
     @Override
@@ -42,7 +43,9 @@ class RabbitContractTest extends SharedQueueContract {
 
     @Override
     protected List<?> takeFailed(String channel, String subscription, int count) {
-        return take(subscription + ".failed", count).stream().map(headers -> headers.get(Ledger.ID)).toList();
+        return take(subscription + ".failed", count).stream()
+                .map(headers -> headers.get(Ledger.ID))
+                .toList();
     }
 
     @Override
@@ -85,13 +88,45 @@ class RabbitContractTest extends SharedQueueContract {
     @Test
     void pushdownIsASupersetOverEveryFormOfAValue() throws Exception {
         List<Object> values = List.of(
-                5, 5L, (short) 5, (byte) 5, 5.0, 5f, new BigDecimal("5"), new BigDecimal("5.000"), -5, new BigDecimal("-5.0"), 2.5f,
-                new BigDecimal("2.50"), 0, -0.0, 16_777_216f, "5", " 5.0", true, "true", "地", "地".getBytes(StandardCharsets.UTF_8), "",
-                List.of("x"), Map.of("k", "v"), new java.util.Date(5_000));
+                5,
+                5L,
+                (short) 5,
+                (byte) 5,
+                5.0,
+                5f,
+                new BigDecimal("5"),
+                new BigDecimal("5.000"),
+                -5,
+                new BigDecimal("-5.0"),
+                2.5f,
+                new BigDecimal("2.50"),
+                0,
+                -0.0,
+                16_777_216f,
+                "5",
+                " 5.0",
+                true,
+                "true",
+                "地",
+                "地".getBytes(StandardCharsets.UTF_8),
+                "",
+                List.of("x"),
+                Map.of("k", "v"),
+                new java.util.Date(5_000));
         List<Map<String, Object>> messages = new ArrayList<>(List.of(Map.of()));
         values.forEach(value -> messages.add(Map.of("a", value)));
         List<Selector> selectors = new ArrayList<>();
-        for (String sql : List.of("a = 5", "a IN (-5, 2.5)", "a = 5 AND a IN (5.0, 6)", "a = 0", "a = 16777217", "a", "a = '地'", "a = ''", "a IS NOT NULL", "NOT (a = 'x')")) {
+        for (String sql : List.of(
+                "a = 5",
+                "a IN (-5, 2.5)",
+                "a = 5 AND a IN (5.0, 6)",
+                "a = 0",
+                "a = 16777217",
+                "a",
+                "a = '地'",
+                "a = ''",
+                "a IS NOT NULL",
+                "NOT (a = 'x')")) {
             selectors.add(Selector.parse(null, sql, "tag", true));
         }
         selectors.addAll(List.of(Selector.parse("a = 5"), Selector.parse("a")));

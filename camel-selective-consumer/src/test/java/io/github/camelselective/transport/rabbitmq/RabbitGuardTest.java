@@ -50,7 +50,9 @@ class RabbitGuardTest extends OnRabbit {
         ledger.await("tw", "jp");
         if (withRules) {
             collect("unclaimed");
-            assertThat(routes.counts("tw").handedOn()).as("each moved at most once").isLessThanOrEqualTo(500);
+            assertThat(routes.counts("tw").handedOn())
+                    .as("each moved at most once")
+                    .isLessThanOrEqualTo(500);
             assertThat(routes.counts("jp").handedOn()).isLessThanOrEqualTo(500);
         }
         ledger.assertBalanced();
@@ -82,8 +84,29 @@ class RabbitGuardTest extends OnRabbit {
     private AMQP.BasicProperties awkward(String place, Map<String, Object> region) {
         Map<String, Object> headers = ledger.expect(place, region);
         headers.put("CC", List.of(name + ".bystander"));
-        headers.put("x-death", List.of(Map.of("queue", name, "reason", "expired", "count", 1L, "exchange", name, "routing-keys", List.of("key"), "time", new java.util.Date(0))));
-        return RabbitClient.persistent(headers).userId("guest").expiration("600000").replyTo(name + ".replies").correlationId("c-1").priority(3).contentType("text/plain").build();
+        headers.put(
+                "x-death",
+                List.of(Map.of(
+                        "queue",
+                        name,
+                        "reason",
+                        "expired",
+                        "count",
+                        1L,
+                        "exchange",
+                        name,
+                        "routing-keys",
+                        List.of("key"),
+                        "time",
+                        new java.util.Date(0))));
+        return RabbitClient.persistent(headers)
+                .userId("guest")
+                .expiration("600000")
+                .replyTo(name + ".replies")
+                .correlationId("c-1")
+                .priority(3)
+                .contentType("text/plain")
+                .build();
     }
 
     @ParameterizedTest
@@ -97,11 +120,12 @@ class RabbitGuardTest extends OnRabbit {
         routes.remove("tw");
         Map<String, Object> seen = new ConcurrentHashMap<>();
 
-        routes.consume("jp", withRules ? ruled("classic") + "jp" : shared("classic") + "sql=region = 'JP'", exchange -> {
-            seen.putAll(exchange.getIn().getHeaders());
-            exchange.getIn().removeHeaders("CC|x-death|Camel.*");
-            exchange.getIn().setBody("from jp");
-        });
+        routes.consume(
+                "jp", withRules ? ruled("classic") + "jp" : shared("classic") + "sql=region = 'JP'", exchange -> {
+                    seen.putAll(exchange.getIn().getHeaders());
+                    exchange.getIn().removeHeaders("CC|x-death|Camel.*");
+                    exchange.getIn().setBody("from jp");
+                });
 
         GetResponse reply = client.take(name + ".replies", 1).get(0);
         assertThat(reply.getBody()).asString(StandardCharsets.UTF_8).isEqualTo("from jp");
@@ -116,7 +140,8 @@ class RabbitGuardTest extends OnRabbit {
                 .doesNotContainKeys(Received.TRAIL, "x-first-death-queue");
         assertThat((List<?>) seen.get("x-death")).hasSize(1);
         ledger.assertBalanced();
-        assertThat(client.depth(name + ".replies") + client.depth(name + ".bystander")).isZero();
+        assertThat(client.depth(name + ".replies") + client.depth(name + ".bystander"))
+                .isZero();
     }
 
     @Test
@@ -127,7 +152,9 @@ class RabbitGuardTest extends OnRabbit {
         client.publish(name, "key", awkward("unclaimed", US));
         await().until(() -> routes.counts("tw").unclaimed() == 1);
         routes.remove("tw");
-        ParkingLot lot = routes.context.getEndpoint(shared("quorum") + "sql=", SelectiveEndpoint.class).parkingLot();
+        ParkingLot lot = routes.context
+                .getEndpoint(shared("quorum") + "sql=", SelectiveEndpoint.class)
+                .parkingLot();
         for (int i = 0; i < 25; i++) {
             // More often than a quorum queue's default delivery limit.
             await().until(() -> client.depth(name + ".unclaimed") == 1);
@@ -144,7 +171,8 @@ class RabbitGuardTest extends OnRabbit {
         GetResponse replayed = client.take(name, 1).get(0);
         assertThat(Long.parseLong(replayed.getProps().getExpiration())).isBetween(400_000L, 600_000L);
         assertThat(RabbitClient.headers(replayed)).containsEntry("region", "US").doesNotContainKey("selectiveReason");
-        assertThat(client.depth(name + ".replies") + client.depth(name + ".bystander")).isZero();
+        assertThat(client.depth(name + ".replies") + client.depth(name + ".bystander"))
+                .isZero();
     }
 
     @ParameterizedTest
@@ -156,7 +184,8 @@ class RabbitGuardTest extends OnRabbit {
         publish("key", ledger.expect(10, suffix, suffix.equals("unclaimed") ? US : JP));
 
         await().until(() -> routes.health("tw").getState() == HealthCheck.State.DOWN);
-        await().during(Duration.ofMillis(500)).until(() -> client.depth(name) == 6 && routes.counts("tw").retried() == 0);
+        await().during(Duration.ofMillis(500))
+                .until(() -> client.depth(name) == 6 && routes.counts("tw").retried() == 0);
         routes.context.getRouteController().stopRoute("tw");
         await().until(() -> client.depth(name) == 7);
         routes.context.getRouteController().startRoute("tw");
@@ -174,7 +203,8 @@ class RabbitGuardTest extends OnRabbit {
 
         publish("key", List.of(ledger.expect("unclaimed", US), ledger.expect("inbox.jp", JP)));
 
-        await().until(() -> routes.counts("tw").unclaimed() + routes.counts("tw").handedOn() == 2);
+        await().until(() ->
+                routes.counts("tw").unclaimed() + routes.counts("tw").handedOn() == 2);
         collect("unclaimed");
         collect("inbox.jp");
         ledger.assertBalanced();
@@ -184,7 +214,8 @@ class RabbitGuardTest extends OnRabbit {
     @ValueSource(booleans = {true, false})
     void theDelayQueueKeepsWhatAFullOrMissingWorkQueueCannotTake(boolean full) throws Exception {
         client.declare(name, Map.of("x-max-length", 5, "x-overflow", "reject-publish"));
-        routes.consume("tw", "selective:spring-rabbitmq:default?autoDeclare=false&queues=" + name + "&sql=region = 'TW'");
+        routes.consume(
+                "tw", "selective:spring-rabbitmq:default?autoDeclare=false&queues=" + name + "&sql=region = 'TW'");
         routes.remove("tw");
         if (!full) {
             client.channel().queueDelete(name);
@@ -194,8 +225,10 @@ class RabbitGuardTest extends OnRabbit {
 
         await().until(() -> client.depth(name + ".delay") == 0);
         int inWorkQueue = full ? 5 : 0;
-        await().pollInterval(Duration.ofMillis(500)).until(() -> client.depth(name) == inWorkQueue
-                && node.control("list_queues", "name", "messages").contains(name + ".delay\t" + (20 - inWorkQueue)));
+        await().pollInterval(Duration.ofMillis(500))
+                .until(() -> client.depth(name) == inWorkQueue
+                        && node.control("list_queues", "name", "messages")
+                                .contains(name + ".delay\t" + (20 - inWorkQueue)));
     }
 
     @Test
@@ -203,10 +236,18 @@ class RabbitGuardTest extends OnRabbit {
         routes.consume("tw", ruled("classic") + "tw");
 
         for (Map<String, Object> message : List.of(ledger.expect("failed", TW), ledger.expect("inbox.jp", JP))) {
-            client.publish(name, "key", RabbitClient.persistent(message).contentType("text/plain").contentEncoding("no such").build());
+            client.publish(
+                    name,
+                    "key",
+                    RabbitClient.persistent(message)
+                            .contentType("text/plain")
+                            .contentEncoding("no such")
+                            .build());
         }
 
-        assertThat(RabbitClient.headers(collect("failed").get(0)).get("selectiveException")).asString().contains("MessageConversionException");
+        assertThat(RabbitClient.headers(collect("failed").get(0)).get("selectiveException"))
+                .asString()
+                .contains("MessageConversionException");
         collect("inbox.jp");
         ledger.assertBalanced();
     }
@@ -217,9 +258,11 @@ class RabbitGuardTest extends OnRabbit {
         List<Map<String, Object>> messages = new ArrayList<>();
         for (Object forged : List.of("amq.fanout", Long.MAX_VALUE, -1, Map.of("region", "US", "CC", 5), List.of(1))) {
             Map<String, Object> trail = new HashMap<>();
-            Stream.of("exchange", "routingKey", "expiration", "expiresAt", "headers", "hops", "since", "attempts").forEach(key -> trail.put(key, forged));
+            Stream.of("exchange", "routingKey", "expiration", "expiresAt", "headers", "hops", "since", "attempts")
+                    .forEach(key -> trail.put(key, forged));
             messages.add(ledger.expect("tw", Map.of("region", "TW", Received.TRAIL, trail)));
-            messages.add(ledger.expect("inbox.jp", Map.of("region", "JP", Received.TRAIL, trail, "x-delay", "soon", "x-death", forged)));
+            messages.add(ledger.expect(
+                    "inbox.jp", Map.of("region", "JP", Received.TRAIL, trail, "x-delay", "soon", "x-death", forged)));
         }
 
         publish("key", messages);

@@ -32,7 +32,11 @@ class RabbitPushdownTest extends OnRabbit {
         routes.consume("a", own + "sql=\"x-lane\" = 'fast'");
 
         client.publish(name, "", new AMQP.BasicProperties());
-        publish("", List.of(ledger.expect(NOWHERE, Map.of("x-lane", "slow")), ledger.expect("a", Map.of("x-lane", "fast"))));
+        publish(
+                "",
+                List.of(
+                        ledger.expect(NOWHERE, Map.of("x-lane", "slow")),
+                        ledger.expect("a", Map.of("x-lane", "fast"))));
 
         ledger.await("a");
         ledger.assertBalanced();
@@ -45,9 +49,11 @@ class RabbitPushdownTest extends OnRabbit {
         routes.consume("b", exchange + "routingKey=b&sql=size IN ('s','m') AND hue IN ('red','tan')");
 
         for (String key : List.of("", "b")) {
-            publish(key, List.of(
-                    ledger.expect(NOWHERE, Map.of("size", "l", "hue", "red")),
-                    ledger.expect(key.isEmpty() ? "a" : "b", Map.of("size", "m", "hue", "tan"))));
+            publish(
+                    key,
+                    List.of(
+                            ledger.expect(NOWHERE, Map.of("size", "l", "hue", "red")),
+                            ledger.expect(key.isEmpty() ? "a" : "b", Map.of("size", "m", "hue", "tan"))));
         }
 
         ledger.await("a", "b");
@@ -60,23 +66,32 @@ class RabbitPushdownTest extends OnRabbit {
         String uri = own + "sql=site NOT IN ('north','south')";
         routes.consume("a", uri);
 
-        publish("", List.of(ledger.expect(NOWHERE, Map.of()), ledger.expect(NOWHERE, Map.of("site", "north")), ledger.expect("a", Map.of("site", "east"))));
+        publish(
+                "",
+                List.of(
+                        ledger.expect(NOWHERE, Map.of()),
+                        ledger.expect(NOWHERE, Map.of("site", "north")),
+                        ledger.expect("a", Map.of("site", "east"))));
 
         ledger.await("a");
         ledger.assertBalanced();
-        assertThat(routes.plan(uri).toString()).contains("bindings [{site present}]", "consumer decides: site NOT IN ('north', 'south')");
+        assertThat(routes.plan(uri).toString())
+                .contains("bindings [{site present}]", "consumer decides: site NOT IN ('north', 'south')");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"auto", "off"})
     void longValuesAndNamesThatDifferInCaseCompareCorrectly(String pushdown) throws Exception {
         String text = "x".repeat(2_048);
-        routes.consume("a", own + "pushdown=" + pushdown + "&sql=note = '" + text + "' AND region = 'a' AND Region = 'b'");
+        routes.consume(
+                "a", own + "pushdown=" + pushdown + "&sql=note = '" + text + "' AND region = 'a' AND Region = 'b'");
 
-        publish("", List.of(
-                ledger.expect(NOWHERE, Map.of("note", text + "y", "region", "a", "Region", "b")),
-                ledger.expect(NOWHERE, Map.of("note", text, "region", "b", "Region", "a")),
-                ledger.expect("a", Map.of("note", text, "region", "a", "Region", "b"))));
+        publish(
+                "",
+                List.of(
+                        ledger.expect(NOWHERE, Map.of("note", text + "y", "region", "a", "Region", "b")),
+                        ledger.expect(NOWHERE, Map.of("note", text, "region", "b", "Region", "a")),
+                        ledger.expect("a", Map.of("note", text, "region", "a", "Region", "b"))));
 
         ledger.await("a");
         ledger.assertBalanced();
@@ -87,15 +102,21 @@ class RabbitPushdownTest extends OnRabbit {
         routes.consume("a", own + "tags=t0 || t1&sql=region IN ('r0', 'r1', 'r2', 'r3', 'r4')");
         routes.context.getRouteController().stopRoute("a");
 
-        publish("", IntStream.range(0, 2_000)
-                .mapToObj(i -> ledger.expect(i % 10 < 2 && i / 10 % 20 < 5 ? "a" : NOWHERE, Map.of("tag", "t" + i % 10, "region", "r" + i / 10 % 20)))
-                .toList());
+        publish(
+                "",
+                IntStream.range(0, 2_000)
+                        .mapToObj(i -> ledger.expect(
+                                i % 10 < 2 && i / 10 % 20 < 5 ? "a" : NOWHERE,
+                                Map.of("tag", "t" + i % 10, "region", "r" + i / 10 % 20)))
+                        .toList());
 
         await().until(() -> client.depth(name) == 100);
         routes.context.getRouteController().startRoute("a");
         ledger.await("a");
         ledger.assertBalanced();
-        assertThat(ledger.arrivals()).as("in order").isSortedAccordingTo(Comparator.comparing(id -> Integer.parseInt(id.substring(1))));
+        assertThat(ledger.arrivals())
+                .as("in order")
+                .isSortedAccordingTo(Comparator.comparing(id -> Integer.parseInt(id.substring(1))));
     }
 
     @Test
@@ -103,13 +124,18 @@ class RabbitPushdownTest extends OnRabbit {
         String list = IntStream.range(0, 500).mapToObj(i -> "'" + i + "'").collect(Collectors.joining(", "));
 
         assertThat(routes.plan(own + "tags=a || b&sql=sku IN (" + list + ")").toString())
-                .contains("bindings [{sku present, tag='a'}, {sku present, tag='b'}]", "more than " + Bindings.MOST + " bindings");
+                .contains(
+                        "bindings [{sku present, tag='a'}, {sku present, tag='b'}]",
+                        "more than " + Bindings.MOST + " bindings");
     }
 
     @Test
     void tagsInTheRoutingKeyBecomeTopicBindings() throws Exception {
         String uri = own + "exchangeType=topic&tagRoutingKey=orders.{tag}.#&";
-        routes.consume("a", uri + "tags=paid || delivered&sql=region = 'TW'", exchange -> assertThat(exchange.getIn().getHeader("tag")).isEqualTo("paid"));
+        routes.consume(
+                "a",
+                uri + "tags=paid || delivered&sql=region = 'TW'",
+                exchange -> assertThat(exchange.getIn().getHeader("tag")).isEqualTo("paid"));
 
         publish("orders.created.web", ledger.expect(1, NOWHERE, Map.of("region", "TW", "tag", "paid")));
         publish("orders.paid.web", List.of(ledger.expect(NOWHERE, JP), ledger.expect("a", TW)));
@@ -117,9 +143,11 @@ class RabbitPushdownTest extends OnRabbit {
         ledger.await("a");
         ledger.assertBalanced();
         assertThat(routes.counts("a").skipped()).isZero();
-        assertThat(routes.plan(uri + "tags=paid || delivered").pushed()).isEqualTo("routing keys [orders.paid.#, orders.delivered.#]");
+        assertThat(routes.plan(uri + "tags=paid || delivered").pushed())
+                .isEqualTo("routing keys [orders.paid.#, orders.delivered.#]");
         assertThat(routes.plan(uri + "sql=TAGS IN ('#', 'a.b')").pushed()).isNull();
-        assertThat(refusal(() -> routes.plan(own + "exchangeType=topic&tagRoutingKey=#.{tag}.#"))).contains("on one side");
+        assertThat(refusal(() -> routes.plan(own + "exchangeType=topic&tagRoutingKey=#.{tag}.#")))
+                .contains("on one side");
         assertThat(refusal(() -> routes.plan(own + "tagRoutingKey={tag}"))).contains("exchangeType=topic");
     }
 
@@ -141,14 +169,21 @@ class RabbitPushdownTest extends OnRabbit {
         for (int change = 1; change <= 50; change++) {
             // A swap has ten steps, so this aborts one after each of them, and lets a third finish.
             int abortAfter = 1 + change * 7 % 15;
-            aborted += catchThrowable(() -> swap("region IN ('TW', 'r" + abortAfter + "')", abortAfter)) instanceof ArithmeticException ? 1 : 0;
+            aborted += catchThrowable(() -> swap("region IN ('TW', 'r" + abortAfter + "')", abortAfter))
+                            instanceof ArithmeticException
+                    ? 1
+                    : 0;
         }
         changing.set(false);
         traffic.join();
         assertThat(aborted).isBetween(25, 40);
 
         routes.consume("a", own + "sql=region = 'TW'");
-        publish("", IntStream.range(0, 16).mapToObj(i -> ledger.expect(NOWHERE, Map.of("region", "r" + i))).toList());
+        publish(
+                "",
+                IntStream.range(0, 16)
+                        .mapToObj(i -> ledger.expect(NOWHERE, Map.of("region", "r" + i)))
+                        .toList());
         publish("", ledger.expect(1, "a", TW));
 
         ledger.await("a");
@@ -160,7 +195,11 @@ class RabbitPushdownTest extends OnRabbit {
         SelectiveOptions options = new SelectiveOptions();
         options.setOwnQueue(name);
         RabbitSetup setup = new RabbitSetup(new Source(
-                routes.context, new WrappedUri("spring-rabbitmq:" + name, List.of()), new Selection(Selector.parse(sql), "tag", null, null), options, Set.of()));
+                routes.context,
+                new WrappedUri("spring-rabbitmq:" + name, List.of()),
+                new Selection(Selector.parse(sql), "tag", null, null),
+                options,
+                Set.of()));
         new BindingSwap(setup.endpoint().getConnectionFactory(), setup, new RabbitPlanner(setup)).run(step -> {
             if (step == abortAfter) {
                 throw new ArithmeticException("halted");
@@ -173,7 +212,10 @@ class RabbitPushdownTest extends OnRabbit {
         routes.consume("a", own + "sql=region = 'TW'");
         List<CompletableFuture<Void>> replicas = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
-            replicas.add(CompletableFuture.runAsync(() -> assertThat(catchThrowable(() -> swap("region = 'TW'", 0))).isNull(), task -> new Thread(task).start()));
+            replicas.add(CompletableFuture.runAsync(
+                    () -> assertThat(catchThrowable(() -> swap("region = 'TW'", 0)))
+                            .isNull(),
+                    task -> new Thread(task).start()));
         }
 
         while (!replicas.stream().allMatch(CompletableFuture::isDone)) {
@@ -183,6 +225,7 @@ class RabbitPushdownTest extends OnRabbit {
         replicas.forEach(CompletableFuture::join);
         ledger.await("a");
         ledger.assertBalanced();
-        assertThat(refusal(() -> routes.consume("b", own + "sql=region = 'JP'"))).contains("different selector");
+        assertThat(refusal(() -> routes.consume("b", own + "sql=region = 'JP'")))
+                .contains("different selector");
     }
 }

@@ -18,9 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RabbitSetupTest extends OnRabbit {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             orders?queues=q&acknowledgeMode=NONE           | acknowledge each message itself
             orders?queues=q&asyncConsumer=true             | concurrentConsumers
             orders?ownQueue=q&rejectAndDontRequeue=false   | Use maxDeliveries
@@ -31,14 +29,16 @@ class RabbitSetupTest extends OnRabbit {
             default?queues=never-declared&autoDeclare=false | Declare it first
             """)
     void refusesToStart(String endpoint, String explanation) {
-        assertThat(refusal(() -> routes.consume("a", "selective:spring-rabbitmq:" + endpoint))).contains(explanation);
+        assertThat(refusal(() -> routes.consume("a", "selective:spring-rabbitmq:" + endpoint)))
+                .contains(explanation);
     }
 
     @Test
     void aQueueWithOtherArgumentsStopsTheStart() throws Exception {
         client.declare(name, Map.of("x-queue-type", "quorum"));
 
-        assertThat(refusal(() -> routes.consume("a", own + "tags=a"))).contains("inequivalent arg 'x-queue-type'", "arg.queue.x-queue-type=quorum");
+        assertThat(refusal(() -> routes.consume("a", own + "tags=a")))
+                .contains("inequivalent arg 'x-queue-type'", "arg.queue.x-queue-type=quorum");
         routes.consume("b", own + "skipDeclareQueue=true");
     }
 
@@ -54,10 +54,13 @@ class RabbitSetupTest extends OnRabbit {
                 "read", List.of(mine, write, "^(" + name + "source|" + name + "\\\\..*)$"),
                 "all", List.of(mine, write, read));
         // One call, as each starts a virtual machine.
-        node.control("eval", users.entrySet().stream()
-                .map(user -> "rabbit_auth_backend_internal:add_user(<<\"%1$s\">>, <<\"pw\">>, <<\"t\">>), rabbit_auth_backend_internal:set_permissions(<<\"%1$s\">>, <<\"/\">>, <<\"%2$s\">>, <<\"t\">>)"
-                        .formatted(name + user.getKey(), String.join("\">>, <<\"", user.getValue())))
-                .collect(Collectors.joining(", ", "", ".")));
+        node.control(
+                "eval",
+                users.entrySet().stream()
+                        .map(user ->
+                                "rabbit_auth_backend_internal:add_user(<<\"%1$s\">>, <<\"pw\">>, <<\"t\">>), rabbit_auth_backend_internal:set_permissions(<<\"%1$s\">>, <<\"/\">>, <<\"%2$s\">>, <<\"t\">>)"
+                                        .formatted(name + user.getKey(), String.join("\">>, <<\"", user.getValue())))
+                        .collect(Collectors.joining(", ", "", ".")));
         String uri = "selective:spring-rabbitmq:" + name + "source?autoDeclare=false&tags=a&ownQueue=" + name;
 
         for (String user : users.keySet()) {
@@ -66,7 +69,9 @@ class RabbitSetupTest extends OnRabbit {
                 if (user.equals("all")) {
                     limited.consume("a", uri);
                 } else {
-                    assertThat(refusal(() -> limited.consume("a", uri))).as(user).contains("ACCESS_REFUSED", "Give the user");
+                    assertThat(refusal(() -> limited.consume("a", uri)))
+                            .as(user)
+                            .contains("ACCESS_REFUSED", "Give the user");
                 }
             }
         }
@@ -76,7 +81,10 @@ class RabbitSetupTest extends OnRabbit {
     void topologyAndConsumersComeBackAfterARestartOrADeletion() throws Exception {
         routes.consume("own", own + "routingKey=own&arg.exchange.durable=false&sql=region = 'TW'");
         routes.consume("temporary", exchange + "routingKey=temporary&arg.exchange.durable=false&sql=region = 'TW'");
-        routes.consume("transient", exchange + "routingKey=transient&arg.exchange.durable=false&queues=" + name + "t&messageListenerContainerType=SMLC");
+        routes.consume(
+                "transient",
+                exchange + "routingKey=transient&arg.exchange.durable=false&queues=" + name
+                        + "t&messageListenerContainerType=SMLC");
 
         node.restart();
         assertEachRouteGetsAMessage("own", "temporary", "transient");
@@ -104,6 +112,7 @@ class RabbitSetupTest extends OnRabbit {
 
         routes.remove("b");
 
-        await().untilAsserted(() -> assertThatThrownBy(() -> client.channel().exchangeDeclarePassive(probe)).isInstanceOf(IOException.class));
+        await().untilAsserted(() -> assertThatThrownBy(() -> client.channel().exchangeDeclarePassive(probe))
+                .isInstanceOf(IOException.class));
     }
 }
