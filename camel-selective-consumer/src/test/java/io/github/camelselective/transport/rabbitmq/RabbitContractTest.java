@@ -9,6 +9,7 @@ import io.github.camelselective.testkit.RabbitNode;
 import io.github.camelselective.transport.SharedQueueContract;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +113,7 @@ class RabbitContractTest extends SharedQueueContract {
                 "",
                 List.of("x"),
                 Map.of("k", "v"),
-                new java.util.Date(5_000));
+                java.util.Date.from(Instant.ofEpochMilli(5_000)));
         List<Map<String, Object>> messages = new ArrayList<>(List.of(Map.of()));
         values.forEach(value -> messages.add(Map.of("a", value)));
         List<Selector> selectors = new ArrayList<>();

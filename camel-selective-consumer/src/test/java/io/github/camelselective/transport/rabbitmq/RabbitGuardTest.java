@@ -15,6 +15,7 @@ import io.github.camelselective.transport.ParkingLot;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -98,7 +99,7 @@ class RabbitGuardTest extends OnRabbit {
                         "routing-keys",
                         List.of("key"),
                         "time",
-                        new java.util.Date(0))));
+                        java.util.Date.from(Instant.ofEpochMilli(0)))));
         return RabbitClient.persistent(headers)
                 .userId("guest")
                 .expiration("600000")
