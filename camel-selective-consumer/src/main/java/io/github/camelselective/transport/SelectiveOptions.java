@@ -1,6 +1,7 @@
 package io.github.camelselective.transport;
 
 import java.time.Duration;
+import java.util.Set;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** The options that can be set on an endpoint, or once on the component. */
 @UriParams
 public final class SelectiveOptions implements Cloneable {
+    /** Internal. The options that mean something to one transport only, and that the others refuse. */
+    public static final Set<String> OF_ONE_BROKER = Set.of("ownQueue", "tagRoutingKey", "unclaimedAfter");
+
     @UriParam(defaultValue = "tag", description = "The header that holds the tag.")
     private @Nullable String tagHeader;
 
@@ -58,6 +62,16 @@ public final class SelectiveOptions implements Cloneable {
             defaultValue = "5m",
             description = "RabbitMQ without a rule set: how long a message is offered to other consumers.")
     private Duration unclaimedAfter = Duration.ofMinutes(5);
+
+    @UriParam(
+            label = "consumer",
+            description = "RabbitMQ: a durable queue that the component declares and binds for this selector alone.")
+    private @Nullable String ownQueue;
+
+    @UriParam(
+            label = "consumer",
+            description = "RabbitMQ: the topic key to bind, in which one word is the tag, as in orders.{tag}.#")
+    private @Nullable String tagRoutingKey;
 
     public SelectiveOptions copy() {
         try {
@@ -145,5 +159,21 @@ public final class SelectiveOptions implements Cloneable {
 
     public void setUnclaimedAfter(Duration unclaimedAfter) {
         this.unclaimedAfter = unclaimedAfter;
+    }
+
+    public @Nullable String getOwnQueue() {
+        return ownQueue;
+    }
+
+    public void setOwnQueue(@Nullable String ownQueue) {
+        this.ownQueue = ownQueue;
+    }
+
+    public @Nullable String getTagRoutingKey() {
+        return tagRoutingKey;
+    }
+
+    public void setTagRoutingKey(@Nullable String tagRoutingKey) {
+        this.tagRoutingKey = tagRoutingKey;
     }
 }
