@@ -44,17 +44,28 @@ final class BindingSwap {
         Runnable done = () -> afterStep.accept(steps.incrementAndGet());
         String current = setup.selectorExchange();
         if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
-            Channels.use(factory, channel -> build(channel, current, done));
+            add();
             return;
         }
-        // The lock's own channel does the work, so a swap that has lost its lock cannot go on.
-        Channel channel = lock();
-        try {
+        locked(channel -> {
             String next = queue + ".next";
             build(channel, next, done);
             delete(channel, current, done);
             build(channel, current, done);
             delete(channel, next, done);
+        });
+    }
+
+    /** Adds this selector's bindings to those that are there. */
+    void add() throws Exception {
+        locked(channel -> build(channel, setup.selectorExchange(), () -> {}));
+    }
+
+    /** The lock's own channel does the work, so a swap that has lost its lock cannot go on. */
+    void locked(Channels.Work work) throws Exception {
+        Channel channel = setup.kind() == RabbitSetup.Kind.TEMPORARY ? Channels.open(factory) : lock();
+        try {
+            work.on(channel);
         } finally {
             Channels.close(channel);
         }

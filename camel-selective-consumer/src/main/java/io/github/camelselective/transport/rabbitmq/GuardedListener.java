@@ -65,7 +65,7 @@ final class GuardedListener extends EndpointMessageListener {
             LOG.debug("A message of {} stays unacknowledged", origin, e);
             if (channel.isOpen() && !persistence.isStopping()) {
                 persistence.pauseAfter("settle a message", e);
-                channel.basicNack(inbound.received().envelope().getDeliveryTag(), false, true);
+                inbound.giveBack();
             }
         }
     }
@@ -79,14 +79,15 @@ final class GuardedListener extends EndpointMessageListener {
                 attempt(inbound);
                 break;
             } catch (RuntimeException e) {
-                if (failedBefore >= most
+                if (inbound.routeSucceeded()) {
+                    // Running the route again would repeat its effects, and bring the requester nothing.
+                    LOG.warn("A message was processed, but its reply could not be sent", e);
+                    break;
+                }
+                if (inbound.failedAttempts() == failedBefore
                         || persistence.isStopping()
                         || !inbound.channel().isOpen()) {
                     throw e;
-                }
-                if (inbound.failedAttempts() == failedBefore) {
-                    // The route succeeded, and its reply could not be sent.
-                    inbound.failed(e);
                 }
                 LOG.warn(
                         "Attempt {} of {} at a message failed: {}",

@@ -3,6 +3,8 @@ package io.github.camelselective.transport.rabbitmq;
 import com.rabbitmq.client.Channel;
 import io.github.camelselective.transport.Gate;
 import io.github.camelselective.transport.Persistence;
+import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,6 +33,7 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
     private final Topology topology;
     private final Gate gate;
     private final Publisher publisher;
+    private final Set<String> leftBehind = ConcurrentHashMap.newKeySet();
     private @Nullable SpringRabbitMQConsumer stock;
     private @Nullable ExecutorService keeper;
 
@@ -47,6 +50,9 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
         super.doStart();
         try {
             topology.declare();
+            if (setup.parks()) {
+                publisher.requirePermission();
+            }
             GuardedListener listener = consume();
             keeper = threads()
                     .newSingleThreadExecutor(
@@ -89,8 +95,8 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
         SpringRabbitMQConsumer consumer = new SpringRabbitMQConsumer(endpoint, getProcessor(), container);
         consumer.setRoute(getRoute());
         consumer.setRouteId(getRouteId());
-        GuardedListener listener =
-                new GuardedListener(new RabbitInbound.Shared(setup, publisher, topology), consumer, gate);
+        GuardedListener listener = new GuardedListener(
+                new RabbitInbound.Shared(setup, publisher, topology, container::isRunning), consumer, gate);
         container.setMessageListener(listener);
         stock = consumer;
         ServiceHelper.startService(endpoint, consumer);
@@ -116,7 +122,7 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
                     if (watch == null) {
                         watch = Channels.open(setup.endpoint().getConnectionFactory());
                     }
-                    check(watch, suspects);
+                    watch = check(watch, suspects);
                 } catch (InterruptedException e) {
                     throw e;
                 } catch (Exception e) {
@@ -137,23 +143,36 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
         }
     }
 
-    private void check(Channel watch, Suspects suspects) throws Exception {
+    /** Returns the channel to check with next time, or null for a new one. */
+    private @Nullable Channel check(Channel watch, Suspects suspects) throws Exception {
         for (String queue : setup.consumed().keySet()) {
             watch.queueDeclarePassive(queue);
         }
-        if (!setup.parks()) {
-            return;
-        }
-        for (String queue : setup.queues()) {
-            if (watch.messageCount(RabbitSetup.attempts(queue)) > 0 && !isSuspendingOrSuspended()) {
+        for (String queue : setup.parks() ? setup.queues() : List.<String>of()) {
+            // A replica that is alive fetches its own message at once, so one that is seen twice was left behind.
+            if (watch.messageCount(setup.attempts(queue)) == 0) {
+                leftBehind.remove(queue);
+            } else if (!leftBehind.add(queue)) {
                 suspects.drain(queue);
             }
+        }
+        try {
+            if (setup.kind() != RabbitSetup.Kind.NAMED) {
+                watch.exchangeDeclarePassive(setup.selectorExchange());
+            }
+            return watch;
+        } catch (IOException e) {
+            if (!Channels.isRefusal(e, com.rabbitmq.client.AMQP.NOT_FOUND)) {
+                throw e;
+            }
+            topology.requireSelectorExchange();
+            return null;
         }
     }
 
     private Channel restore() throws Exception {
         try {
-            topology.declare();
+            topology.restore();
             return Channels.open(setup.endpoint().getConnectionFactory());
         } catch (Exception e) {
             throw Topology.explain(e);

@@ -15,8 +15,9 @@ import java.util.Set;
 
 /** What a headers exchange can test: that a header is present, or that it equals a value of the same type. */
 final class RabbitDialect implements Dialect<HeaderTest> {
-    /** The broker reads these in a binding, or adds them to a message after it has been routed. */
-    private static final Set<String> BROKERS_OWN = Set.of("x-match", "x-delivery-count", "x-acquired-count");
+    /** The broker reads these in a binding, or does not show them to one. */
+    private static final Set<String> BROKERS_OWN =
+            Set.of("x-match", "x-death", "timestamp_in_ms", "x-delivery-count", "x-acquired-count");
 
     private static final int LONGEST_NAME = 255;
 

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +21,16 @@ import org.springframework.amqp.core.Message;
 /** One RabbitMQ delivery. It is retried in place, so one of these lasts through all of its attempts. */
 final class RabbitInbound implements Inbound {
     /** What the deliveries of one consumer have in common. */
-    record Shared(RabbitSetup setup, Publisher publisher, Topology topology) {}
+    record Shared(RabbitSetup setup, Publisher publisher, Topology topology, BooleanSupplier consuming) {}
 
     private final Shared shared;
     private final RabbitSetup setup;
     private final Message message;
     private final Received received;
-    private final Channel channel;
+    private Channel channel;
+    private long deliveryTag;
+    private boolean acknowledged;
+    private boolean routeSucceeded;
     private final String origin;
     private final boolean fromInbox;
     private final RabbitView view;
@@ -41,6 +45,7 @@ final class RabbitInbound implements Inbound {
         this.message = message;
         this.received = ReceivedProperties.of(message);
         this.channel = channel;
+        this.deliveryTag = received.envelope().getDeliveryTag();
         this.origin = origin;
         this.fromInbox = fromInbox;
         this.failedAttempts = failedAttempts;
@@ -121,19 +126,48 @@ final class RabbitInbound implements Inbound {
     }
 
     void copyTo(String queue, AMQP.BasicProperties properties) throws Exception {
+        copyTo(queue, properties, () -> false);
+    }
+
+    void copyTo(String queue, AMQP.BasicProperties properties, BooleanSupplier impatient) throws Exception {
         if (!channel.isOpen()) {
             throw new CancellationException("The channel has closed, so the broker delivers the message again");
         }
         try {
-            shared.publisher().publish(queue, properties, message.getBody());
+            shared.publisher().publish(queue, properties, message.getBody(), impatient);
         } catch (Publisher.MissingQueueException missing) {
             shared.topology().declareHelper(queue);
-            shared.publisher().publish(queue, properties, message.getBody());
+            shared.publisher().publish(queue, properties, message.getBody(), impatient);
         }
     }
 
     void acknowledge() throws IOException {
-        channel.basicAck(received.envelope().getDeliveryTag(), false);
+        channel.basicAck(deliveryTag, false);
+        acknowledged = true;
+    }
+
+    /** Gives the message back to its queue, unless it has been acknowledged. */
+    void giveBack() throws IOException {
+        if (!acknowledged && channel.isOpen()) {
+            channel.basicNack(deliveryTag, false, true);
+        }
+    }
+
+    /** Goes on as the delivery of our own copy, while the route still sees the original with its validated user. */
+    void continueAs(RabbitInbound copy) {
+        channel = copy.channel;
+        deliveryTag = copy.deliveryTag;
+        failedAttempts = copy.failedAttempts;
+        acknowledged = false;
+    }
+
+    boolean routeSucceeded() {
+        return routeSucceeded;
+    }
+
+    @Override
+    public void succeeded() {
+        routeSucceeded = true;
     }
 
     Channel channel() {

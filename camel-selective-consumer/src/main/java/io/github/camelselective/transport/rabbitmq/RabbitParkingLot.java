@@ -77,7 +77,8 @@ final class RabbitParkingLot implements ParkingLot {
                         found.origin(),
                         found.received()
                                 .afresh(headers, hasExpired ? 0 : found.parked().expiry()),
-                        found.message().getBody());
+                        found.message().getBody(),
+                        () -> false);
                 found.channel().basicAck(found.received().envelope().getDeliveryTag(), false);
                 if (replayed.incrementAndGet() % PROGRESS_EVERY == 0) {
                     progress.accept(replayed.get());

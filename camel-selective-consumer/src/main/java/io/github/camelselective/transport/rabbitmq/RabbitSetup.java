@@ -30,6 +30,8 @@ final class RabbitSetup {
         TEMPORARY
     }
 
+    static final String INBOX = ".inbox.";
+
     private static final int LONGEST_NAME = 255;
 
     private final Source source;
@@ -170,14 +172,15 @@ final class RabbitSetup {
     }
 
     static String inbox(String queue, Rule rule) {
-        return queue + ".inbox." + rule.name();
+        return queue + INBOX + rule.name();
     }
 
     static String delay(String queue) {
         return queue + ".delay";
     }
 
-    static String attempts(String queue) {
-        return queue + ".attempts";
+    String attempts(String queue) {
+        Rule rule = source.selection().rule();
+        return queue + ".attempts" + (rule != null && isShared() ? "." + rule.name() : "");
     }
 }

@@ -32,6 +32,7 @@ final class Received {
     private static final String HOPS = "hops";
     private static final String SINCE = "since";
     private static final String ATTEMPTS = "attempts";
+    private static final String TOKEN = "token";
 
     /** The broker routes by CC again, and drops a message whose x-death looks like a cycle. */
     private static final Pattern ACTS_AGAIN = Pattern.compile("CC|x-death|x-(first|last)-death-.*");
@@ -119,8 +120,15 @@ final class Received {
     }
 
     /** It cannot expire in the attempts queue, as it had reached its consumer in time. */
-    AMQP.BasicProperties forAttempt(int attempts) {
-        return copy(headers, carrying(attempts), 0);
+    AMQP.BasicProperties forAttempt(int attempts, String token) {
+        Map<String, Object> counters = carrying(attempts);
+        counters.put(TOKEN, token);
+        return copy(headers, counters, 0);
+    }
+
+    /** Whether this is the copy that was made {@link #forAttempt} with this token. */
+    boolean has(String token) {
+        return text(TOKEN).filter(token::equals).isPresent();
     }
 
     /** In the delay queue, an expiry would only end the delay early. */

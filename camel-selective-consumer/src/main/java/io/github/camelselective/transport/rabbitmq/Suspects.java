@@ -1,9 +1,11 @@
 package io.github.camelselective.transport.rabbitmq;
 
-import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
 import io.github.camelselective.selector.UnreadableMessageException;
 import io.github.camelselective.transport.Gate;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.function.UnaryOperator;
 import org.springframework.amqp.core.Message;
 
 /**
@@ -42,42 +44,59 @@ final class Suspects {
 
     /** Whatever its counter says, which anyone could have written, the message gets at least one attempt. */
     synchronized void isolate(RabbitInbound inbound, String origin) throws Exception {
-        int attempts = Math.min(Math.max(1, inbound.received().attempts()), most() - 1);
-        move(inbound, origin, attempts);
-        drain(origin);
+        String token = UUID.randomUUID().toString();
+        try {
+            move(inbound, origin, Math.min(Math.max(1, inbound.received().attempts()), most() - 1), token);
+        } catch (CancellationException e) {
+            if (!shared.publisher().isBlocked()) {
+                throw e;
+            }
+            listener.settle(inbound);
+            return;
+        }
+        fetch(origin, copy -> {
+            if (!copy.received().has(token)) {
+                return copy;
+            }
+            inbound.continueAs(copy);
+            return inbound;
+        });
     }
 
-    /** Also takes what a consumer that halted has left behind. */
+    /** Takes what a consumer that halted has left behind. */
     synchronized void drain(String origin) throws Exception {
+        fetch(origin, UnaryOperator.identity());
+    }
+
+    private void fetch(String origin, UnaryOperator<RabbitInbound> preferOriginal) throws Exception {
         Channels.use(setup.endpoint().getConnectionFactory(), channel -> {
-            while (!gate.persistence().isStopping()) {
-                GetResponse next = channel.basicGet(RabbitSetup.attempts(origin), false);
+            while (!gate.persistence().isStopping() && shared.consuming().getAsBoolean()) {
+                GetResponse next = channel.basicGet(setup.attempts(origin), false);
                 if (next == null) {
                     return;
                 }
-                handle(next, channel, origin);
+                Message message = new Message(
+                        next.getBody(), converter.toMessageProperties(next.getProps(), next.getEnvelope(), "UTF-8"));
+                int attempts = ReceivedProperties.of(message).attempts();
+                RabbitInbound copy = new RabbitInbound(shared, message, channel, origin, false, attempts);
+                if (!next.getEnvelope().isRedeliver()) {
+                    listener.settle(preferOriginal.apply(copy));
+                } else if (attempts + 1 < most()) {
+                    move(copy, origin, attempts + 1, "");
+                } else {
+                    gate.parkAsFailed(copy);
+                    copy.acknowledge();
+                }
             }
         });
     }
 
-    private void handle(GetResponse fetched, Channel channel, String origin) throws Exception {
-        Message message = new Message(
-                fetched.getBody(), converter.toMessageProperties(fetched.getProps(), fetched.getEnvelope(), "UTF-8"));
-        int attempts = ReceivedProperties.of(message).attempts();
-        RabbitInbound inbound = new RabbitInbound(shared, message, channel, origin, false, attempts);
-        if (!fetched.getEnvelope().isRedeliver()) {
-            listener.settle(inbound);
-        } else if (attempts + 1 < most()) {
-            move(inbound, origin, attempts + 1);
-        } else {
-            gate.parkAsFailed(inbound);
-            inbound.acknowledge();
-        }
-    }
-
-    private void move(RabbitInbound inbound, String origin, int attempts) throws Exception {
+    private void move(RabbitInbound inbound, String origin, int attempts, String token) throws Exception {
         gate.persistence().insist("record an attempt", () -> {
-            inbound.copyTo(RabbitSetup.attempts(origin), inbound.received().forAttempt(attempts));
+            inbound.copyTo(
+                    setup.attempts(origin),
+                    inbound.received().forAttempt(attempts, token),
+                    shared.publisher()::isBlocked);
             return true;
         });
         inbound.acknowledge();

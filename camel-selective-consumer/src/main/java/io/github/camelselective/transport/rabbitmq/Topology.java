@@ -6,6 +6,7 @@ import io.github.camelselective.transport.SetupException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.camel.component.springrabbit.SpringRabbitMQEndpoint;
+import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.AmqpAuthenticationException;
 import org.springframework.amqp.AmqpConnectException;
 import org.springframework.amqp.core.AmqpAdmin;
@@ -23,24 +24,30 @@ final class Topology {
     private static final String QUEUE_TYPE = "x-queue-type";
     private static final String QUORUM = "quorum";
 
+    /** From 4.0 a quorum queue drops a message after 20 deliveries, and 3.10 has no value for "no limit". */
+    private static final String DELIVERY_LIMIT = "x-delivery-limit";
+
     private final RabbitSetup setup;
-    private final RabbitPlanner planner;
+    private final BindingSwap swap;
     private final ConnectionFactory factory;
     private final SpringRabbitMQEndpoint declaring;
 
     Topology(RabbitSetup setup, RabbitPlanner planner) {
         this.setup = setup;
-        this.planner = planner;
         this.factory = setup.endpoint().getConnectionFactory();
         if (factory == null) {
             throw new SetupException("spring-rabbitmq has no connection factory.", "Set its option connectionFactory.");
         }
+        this.swap = new BindingSwap(factory, setup, planner);
         this.declaring = RabbitSetup.newEndpoint(setup.source());
         if (setup.kind() != RabbitSetup.Kind.NAMED) {
             Map<String, Object> arguments = new HashMap<>(declaring.getArgs());
             arguments.put("queue.durable", "true");
             if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
                 arguments.putIfAbsent("queue.x-expires", TEMPORARY_EXPIRY_MILLIS);
+            }
+            if (QUORUM.equals(arguments.get("queue." + QUEUE_TYPE))) {
+                arguments.putIfAbsent("queue." + DELIVERY_LIMIT, Integer.MAX_VALUE);
             }
             declaring.setArgs(arguments);
             declaring.setQueues(setup.queues().get(0));
@@ -50,7 +57,28 @@ final class Topology {
         }
     }
 
+    /** At start. It leaves the queue with this selector's bindings and no others. */
     void declare() throws Exception {
+        declareQueues();
+        if (setup.kind() != RabbitSetup.Kind.NAMED) {
+            swap.run(step -> {});
+        }
+    }
+
+    /** After a loss. It removes no binding, as a newer replica may have made it. */
+    void restore() throws Exception {
+        declareQueues();
+        if (setup.kind() != RabbitSetup.Kind.NAMED) {
+            swap.add();
+        }
+    }
+
+    /** Waits out another replica's swap, in which the exchange is gone for a moment. */
+    void requireSelectorExchange() throws Exception {
+        swap.locked(channel -> channel.exchangeDeclarePassive(setup.selectorExchange()));
+    }
+
+    private void declareQueues() throws Exception {
         AmqpAdmin admin = declaring.getComponent().getAmqpAdmin();
         if (admin == null) {
             RabbitAdmin own = new RabbitAdmin(factory);
@@ -65,17 +93,6 @@ final class Topology {
         for (String queue : setup.helperQueues()) {
             declareHelper(queue);
         }
-        if (setup.parks()) {
-            // No queue has this name. The point is to hear now if we may not publish copies.
-            Channels.use(factory, channel -> {
-                channel.confirmSelect();
-                channel.basicPublish("", "", null, new byte[0]);
-                channel.waitForConfirms(DELAY_MILLIS * 5L);
-            });
-        }
-        if (setup.kind() != RabbitSetup.Kind.NAMED) {
-            new BindingSwap(factory, setup, planner).run(step -> {});
-        }
     }
 
     /** A queue that exists is used as it is, so that its arguments are the operator's to choose. */
@@ -89,10 +106,14 @@ final class Topology {
         }
         Map<String, Object> arguments = new HashMap<>();
         if (returnTo != null || QUORUM.equals(declaring.getQueueArgs().get(QUEUE_TYPE))) {
-            // From 4.0 a quorum queue drops a message after 20 deliveries, and 3.10 has no value for "no limit".
-            arguments.putAll(Map.of(QUEUE_TYPE, QUORUM, "x-delivery-limit", Integer.MAX_VALUE));
+            arguments.putAll(Map.of(QUEUE_TYPE, QUORUM, DELIVERY_LIMIT, Integer.MAX_VALUE));
         } else {
             arguments.put(QUEUE_TYPE, "classic");
+        }
+        if (setup.queues().stream().anyMatch(queue -> name.startsWith(queue + RabbitSetup.INBOX))) {
+            // A message that expires while it waits for its owner goes where it would have gone from the work queue.
+            inherit(arguments, "x-dead-letter-exchange", declaring.getDeadLetterExchange());
+            inherit(arguments, "x-dead-letter-routing-key", declaring.getDeadLetterRoutingKey());
         }
         if (returnTo != null) {
             // Any other kind of dead-lettering drops the message when the work queue is full.
@@ -104,6 +125,13 @@ final class Topology {
                     "x-overflow", "reject-publish"));
         }
         Channels.use(factory, channel -> channel.queueDeclare(name, true, false, false, arguments));
+    }
+
+    private void inherit(Map<String, Object> arguments, String name, @Nullable String option) {
+        Object value = option == null ? declaring.getQueueArgs().get(name) : option;
+        if (value != null) {
+            arguments.put(name, value);
+        }
     }
 
     void removeTemporary() throws Exception {

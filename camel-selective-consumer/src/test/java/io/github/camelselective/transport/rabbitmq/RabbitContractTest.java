@@ -18,6 +18,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 class RabbitContractTest extends SharedQueueContract {
+    private static final String QUEUE_TYPE = System.getProperty("selective.queueType", "classic");
+
     private final RabbitNode node = RabbitNode.shared();
     private final RabbitClient client = new RabbitClient(node.url());
 
@@ -51,13 +53,14 @@ class RabbitContractTest extends SharedQueueContract {
 
     @Override
     protected String competitor(String queue) throws Exception {
-        client.declare(queue, Map.of());
-        return "selective:spring-rabbitmq:default?autoDeclare=false&queues=" + queue + "&";
+        client.declare(queue, Map.of("x-queue-type", QUEUE_TYPE));
+        return "selective:spring-rabbitmq:default?autoDeclare=false&arg.queue.x-queue-type=" + QUEUE_TYPE + "&queues="
+                + queue + "&";
     }
 
     @Override
     protected void enqueue(String queue, List<? extends Map<String, ?>> messages) throws Exception {
-        client.declare(queue, Map.of());
+        client.declare(queue, Map.of("x-queue-type", QUEUE_TYPE));
         client.publish("", queue, "not JSON", messages);
     }
 

@@ -254,6 +254,80 @@ class RabbitGuardTest extends OnRabbit {
     }
 
     @Test
+    void aMessageWhoseHeadersFillAFrameIsParkedWithTheLargestCut() throws Exception {
+        routes.consume("tw", ruled("classic") + "tw");
+
+        publish(
+                "key",
+                List.of(
+                        ledger.expect("unclaimed", Map.of("region", "US", "trace", "x".repeat(130_900))),
+                        ledger.expect("tw", TW)));
+
+        ledger.await("tw");
+        Map<String, Object> parked = RabbitClient.headers(collect("unclaimed").get(0));
+        assertThat(parked).containsEntry("region", "US").containsEntry(Publisher.CUT, "trace");
+        assertThat((String) parked.get("trace")).hasSizeBetween(100_000, 130_899);
+    }
+
+    @Test
+    void aReplyThatCannotBeSentDoesNotRunTheRouteAgain() throws Exception {
+        routes.consume("a", own + "tags=*", exchange -> exchange.getIn().setBody(new Object()));
+
+        client.publish(
+                name,
+                "",
+                RabbitClient.persistent(ledger.expect("a", TW))
+                        .replyTo(name + ".replies")
+                        .build());
+        publish("", ledger.expect(1, "a", TW));
+
+        await().until(() -> routes.counts("a").selected() >= 2 && ledger.arrivedAt("a") == 2);
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void aMessageThatExpiresInAnInboxIsDeadLettered() throws Exception {
+        routes.consume(
+                "tw",
+                ruled("classic") + "tw&deadLetterExchange=" + name + "dlx&deadLetterRoutingKey=dead&deadLetterQueue="
+                        + name + ".dead");
+
+        client.publish(
+                name,
+                "key",
+                RabbitClient.persistent(ledger.expect("dead", JP))
+                        .expiration("1500")
+                        .build());
+
+        collect("dead");
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void aRedeliveredMessageKeepsItsValidatedUserAndASuspendedRouteWaits() throws Exception {
+        routes.consume(
+                "a",
+                own + "arg.queue.x-queue-type=quorum",
+                exchange -> assertThat(exchange.getIn().getHeader(SpringRabbitMQConstants.USER_ID))
+                        .isEqualTo("guest"));
+        routes.context.getRouteController().suspendRoute("a");
+        client.publish(
+                name,
+                "",
+                RabbitClient.persistent(ledger.expect("a", TW)).userId("guest").build());
+        // More often than a quorum queue's default delivery limit.
+        for (int i = 0; i < 25; i++) {
+            await().until(() -> client.channel().basicGet(name, false) != null);
+            client.channel().close();
+        }
+
+        routes.context.getRouteController().resumeRoute("a");
+
+        ledger.await("a");
+        ledger.assertBalanced();
+    }
+
+    @Test
     void aForgedTrailChoosesNoDestinationAndCostsNoMessageItsAttempt() throws Exception {
         routes.consume("tw", ruled("classic") + "tw");
         List<Map<String, Object>> messages = new ArrayList<>();

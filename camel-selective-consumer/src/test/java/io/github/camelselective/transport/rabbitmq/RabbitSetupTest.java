@@ -90,6 +90,44 @@ class RabbitSetupTest extends OnRabbit {
         assertEachRouteGetsAMessage("own", "temporary", "transient");
         client.channel().queueDelete(name);
         assertEachRouteGetsAMessage("own");
+        client.channel().exchangeDelete(name + ".sel");
+        assertEachRouteGetsAMessage("own");
+    }
+
+    @Test
+    void anOldReplicaThatReconnectsLeavesTheNewBindings() throws Exception {
+        String uri = own + "sql=region IN ('TW'";
+        try (Routes old = new Routes()) {
+            var connection = RabbitNode.install(old.context, node.url());
+            old.consume("old", uri + ")");
+            routes.consume("new", uri + ", 'JP')");
+            client.channel().queueDelete(name + ".failed");
+
+            connection.resetConnection();
+
+            await().ignoreExceptions().until(() -> client.channel().queueDeclarePassive(name + ".failed") != null);
+        }
+        publish("", ledger.expect(10, "new", JP));
+
+        ledger.await("new");
+    }
+
+    @Test
+    void aConsumerStartsAndDrainsItsQueueWhileTheBrokerBlocksPublishers() throws Exception {
+        routes.consume("first", own + "tags=*");
+        routes.remove("first");
+        publish("", ledger.expect(5, "a", TW));
+        client.channel().basicGet(name, false);
+        client.channel().close();
+        node.control("eval", "rabbit_alarm:set_alarm({{resource_limit, disk, node()}, []}).");
+        try {
+            routes.consume("a", own + "tags=*");
+
+            ledger.await("a");
+        } finally {
+            node.control("eval", "rabbit_alarm:clear_alarm({resource_limit, disk, node()}).");
+        }
+        ledger.assertBalanced();
     }
 
     /** An exchange that is not durable is gone for a while, and so is what is published to it meanwhile. */
