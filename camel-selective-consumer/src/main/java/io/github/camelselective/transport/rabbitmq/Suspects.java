@@ -32,6 +32,11 @@ final class Suspects {
         if (!inbound.received().envelope().isRedeliver() && inbound.received().attempts() == 0) {
             return false;
         }
+        // A broker that is short of memory or disk takes no copy, and needs its consumers more than ever. A consumer
+        // that is winding down would not fetch the copy.
+        if (shared.publisher().isBlocked() || !shared.consuming().getAsBoolean()) {
+            return false;
+        }
         try {
             return setup.source()
                     .selection()
