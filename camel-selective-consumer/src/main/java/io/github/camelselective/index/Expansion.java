@@ -1,0 +1,179 @@
+package io.github.camelselective.index;
+
+import io.github.camelselective.index.Row.Atom;
+import io.github.camelselective.selector.Condition;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Turns a selector into rows, of which one holds whenever the selector is true or cannot be read.
+ *
+ * <p>{@code NOT} is pushed into the cells. {@code AND} is multiplied out only while that stays small: of
+ * {@code (a OR b OR ...) AND (c OR d OR ...)} the second bracket may be left out, which makes the rows inexact. So the
+ * number of rows is linear in the selector's size.
+ */
+final class Expansion {
+    private static final int MAX_PRODUCT = 32;
+    private static final int MAX_TESTS = 16;
+
+    private final Axes axes;
+    private final boolean strict;
+
+    private Expansion(Axes axes, boolean strict) {
+        this.axes = axes;
+        this.strict = strict;
+    }
+
+    static List<Row> of(Tree tree, Axes axes) {
+        return new Expansion(axes, tree.strict()).rows(tree.condition(), true, false);
+    }
+
+    /** The rows for "the condition is {@code wanted}", or for "it is that or unknown". */
+    private List<Row> rows(Condition condition, boolean wanted, boolean orUnknown) {
+        if (condition instanceof Condition.Constant constant) {
+            return constant.value() == wanted ? List.of(Row.ALWAYS) : List.of();
+        }
+        if (condition instanceof Condition.Not not) {
+            return rows(not.term(), !wanted, orUnknown);
+        }
+        if (condition instanceof Condition.IsTrue isTrue) {
+            return rows(isTrue.term(), wanted, !wanted);
+        }
+        if (condition instanceof Condition.And and) {
+            return junction(and.terms(), wanted, wanted, orUnknown);
+        }
+        if (condition instanceof Condition.Or or) {
+            return junction(or.terms(), !wanted, wanted, orUnknown);
+        }
+        return leaf(condition, wanted, orUnknown);
+    }
+
+    private List<Row> junction(List<Condition> terms, boolean all, boolean wanted, boolean orUnknown) {
+        List<List<Row>> parts = new ArrayList<>(terms.size());
+        for (Condition term : terms) {
+            parts.add(rows(term, wanted, orUnknown));
+        }
+        return all ? product(parts) : sum(parts);
+    }
+
+    private List<Row> leaf(Condition leaf, boolean wanted, boolean orUnknown) {
+        int number = axes.numberOf(leaf, strict);
+        if (number < 0) {
+            return List.of(Row.MAYBE);
+        }
+        Axis axis = axes.get(number);
+        Cells cells = axis.whereTrue(leaf);
+        List<Row.Like> patterns = List.of();
+        if (leaf instanceof Condition.Like like
+                && !like.pattern().isExact()
+                && !like.pattern().isPrefix()) {
+            patterns = List.of(new Row.Like(axes.slotOf(number), like.pattern(), wanted));
+            cells = wanted ? cells : Cells.NONE;
+        }
+        boolean neverUnknown = leaf instanceof Condition.IsNull;
+        if (!wanted) {
+            cells = cells.complement(neverUnknown || orUnknown ? Axis.MISSING : Axis.UNLIKE, axis.size());
+        } else if (orUnknown && !neverUnknown) {
+            if (!patterns.isEmpty()) {
+                Row matching = new Row(List.of(new Atom(number, cells)), patterns, true);
+                return List.of(matching, Row.of(number, Cells.of(Axis.MISSING), true));
+            }
+            cells = Cells.union(List.of(cells, Cells.of(Axis.MISSING)));
+        }
+        Cells unsure = axis.whereUnsure(leaf);
+        boolean exact = unsure.ranges() == 0;
+        cells = exact ? cells : Cells.union(List.of(cells, unsure));
+        return List.of(new Row(List.of(new Atom(number, cells)), patterns, exact));
+    }
+
+    /** Alternatives on one axis become one row, as if they had been written with {@code IN}. */
+    private static List<Row> sum(List<List<Row>> parts) {
+        Map<Integer, List<Cells>> byAxis = new LinkedHashMap<>();
+        List<Row> others = new ArrayList<>();
+        boolean maybe = false;
+        for (List<Row> part : parts) {
+            for (Row row : part) {
+                if (row.isOneAtom()) {
+                    gather(row.atoms().get(0), byAxis);
+                } else if (row.equals(Row.MAYBE)) {
+                    maybe = true;
+                } else {
+                    others.add(row);
+                }
+            }
+        }
+        // The cheap rows go first, as one that holds spares the others their checks.
+        List<Row> rows = new ArrayList<>();
+        byAxis.forEach((axis, sets) -> rows.add(Row.of(axis, Cells.union(sets), true)));
+        rows.addAll(others);
+        if (maybe) {
+            rows.add(Row.MAYBE);
+        }
+        return rows;
+    }
+
+    private static List<Row> product(List<List<Row>> parts) {
+        List<Row> common = new ArrayList<>();
+        List<List<Row>> choices = new ArrayList<>();
+        for (List<Row> part : parts) {
+            if (part.size() == 1) {
+                common.add(part.get(0));
+            } else {
+                choices.add(part);
+            }
+        }
+        choices.sort(Comparator.comparingInt(List::size));
+        long count = 1;
+        int kept = 0;
+        while (kept < choices.size() && (kept == 0 || count * choices.get(kept).size() <= MAX_PRODUCT)) {
+            count *= choices.get(kept++).size();
+        }
+        if (kept < choices.size()) {
+            common.add(Row.MAYBE);
+        }
+        List<Row> rows = new ArrayList<>();
+        addConjunction(common, rows);
+        for (List<Row> choice : choices.subList(0, kept)) {
+            List<Row> longer = new ArrayList<>();
+            for (Row row : rows) {
+                choice.forEach(alternative -> addConjunction(List.of(row, alternative), longer));
+            }
+            rows = longer;
+        }
+        return rows;
+    }
+
+    /** Adds the row that holds when all of {@code parts} do, unless they contradict each other. */
+    private static void addConjunction(List<Row> parts, List<Row> rows) {
+        Map<Integer, List<Cells>> byAxis = new LinkedHashMap<>();
+        List<Row.Like> patterns = new ArrayList<>();
+        boolean exact = true;
+        for (Row part : parts) {
+            part.atoms().forEach(atom -> gather(atom, byAxis));
+            patterns.addAll(part.patterns());
+            exact &= part.exact();
+        }
+        List<Atom> atoms = new ArrayList<>(byAxis.size());
+        for (Map.Entry<Integer, List<Cells>> entry : byAxis.entrySet()) {
+            List<Cells> sets = entry.getValue();
+            Cells cells = sets.size() == 1 ? sets.get(0) : Cells.intersection(sets);
+            if (cells.ranges() == 0) {
+                return;
+            }
+            atoms.add(new Atom(entry.getKey(), cells));
+        }
+        exact &= atoms.size() <= MAX_TESTS && patterns.size() <= MAX_TESTS;
+        rows.add(new Row(capped(atoms), capped(patterns), exact));
+    }
+
+    private static <T> List<T> capped(List<T> tests) {
+        return List.copyOf(tests.size() > MAX_TESTS ? tests.subList(0, MAX_TESTS) : tests);
+    }
+
+    private static void gather(Atom atom, Map<Integer, List<Cells>> byAxis) {
+        byAxis.computeIfAbsent(atom.axis(), axis -> new ArrayList<>(2)).add(atom.cells());
+    }
+}

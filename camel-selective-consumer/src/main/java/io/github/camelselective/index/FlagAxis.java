@@ -1,0 +1,38 @@
+package io.github.camelselective.index;
+
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Values;
+
+/** A value as a boolean. It serves {@code IS NULL} too, which needs no cell but {@link #MISSING}. */
+final class FlagAxis extends Axis {
+    private final boolean strict;
+
+    FlagAxis(boolean strict) {
+        this.strict = strict;
+    }
+
+    @Override
+    void learn(Condition leaf) {}
+
+    @Override
+    void seal() {}
+
+    @Override
+    int size() {
+        return FIRST + 2;
+    }
+
+    @Override
+    int cellOf(Object value) {
+        Boolean flag = Values.bool(value, strict);
+        return flag == null ? UNLIKE : FIRST + (flag ? 1 : 0);
+    }
+
+    @Override
+    Cells whereTrue(Condition leaf) {
+        return leaf instanceof Condition.Compare compare
+                ? compared(compare.operator(), cellOf(((Operand.Bool) compare.right()).value()))
+                : Cells.of(MISSING);
+    }
+}

@@ -1,0 +1,47 @@
+package io.github.camelselective.index;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelselective.selector.Operand;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Gives each header and body field of an index a slot in a {@link Reading}. Filled while the index is built. */
+final class Inputs {
+    private final Map<String, Integer> headerSlots = new HashMap<>();
+    private final Map<Operand, Integer> slots = new HashMap<>();
+    private Operand[] bySlot = new Operand[8];
+
+    int add(Operand input) {
+        Integer known = slots.get(input);
+        if (known != null) {
+            return known;
+        }
+        int slot = slots.size();
+        slots.put(input, slot);
+        if (slot == bySlot.length) {
+            bySlot = Arrays.copyOf(bySlot, 2 * slot);
+        }
+        bySlot[slot] = input;
+        if (input instanceof Operand.Header header) {
+            // Selectors ask by interned names, so that a look-up ends at comparing references.
+            String name = header.name().intern();
+            headerSlots.put(name, slot);
+            bySlot[slot] = new Operand.Header(name);
+        }
+        return slot;
+    }
+
+    int count() {
+        return slots.size();
+    }
+
+    Operand get(int slot) {
+        return bySlot[slot];
+    }
+
+    int slotOf(String header) {
+        return requireNonNull(headerSlots.get(header));
+    }
+}

@@ -1,0 +1,89 @@
+package io.github.camelselective.index;
+
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.UnreadableMessageException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One message, of which each header and the body is read once at most, and only when asked for. */
+final class Reading implements MessageView {
+    private static final Object ABSENT = new Object();
+
+    private record Failure(UnreadableMessageException cause) {}
+
+    private final MessageView message;
+    private final Inputs inputs;
+    private final @Nullable Object[] values;
+    private @Nullable Object body;
+
+    Reading(MessageView message, Inputs inputs) {
+        this.message = message;
+        this.inputs = inputs;
+        this.values = new Object[inputs.count()];
+    }
+
+    @Nullable
+    Object value(int slot) {
+        Object value = values[slot];
+        if (value == null) {
+            try {
+                Operand input = inputs.get(slot);
+                value = input instanceof Operand.Header header
+                        ? message.header(header.name())
+                        : field(((Operand.BodyField) input).steps());
+                value = value == null ? ABSENT : value;
+            } catch (UnreadableMessageException e) {
+                value = new Failure(e);
+            }
+            values[slot] = value;
+        }
+        return unwrap(value);
+    }
+
+    @Override
+    public @Nullable Object header(String name) {
+        return value(inputs.slotOf(name));
+    }
+
+    @Override
+    public @Nullable Object body() {
+        if (body == null) {
+            try {
+                body = Objects.requireNonNullElse(message.body(), ABSENT);
+            } catch (UnreadableMessageException e) {
+                body = new Failure(e);
+            }
+        }
+        return unwrap(body);
+    }
+
+    boolean hasReadBody() {
+        return body != null;
+    }
+
+    private @Nullable Object field(List<Object> steps) {
+        Object at = body();
+        try {
+            for (Object step : steps) {
+                if (at instanceof List<?> items && step instanceof Integer index) {
+                    at = index < items.size() ? items.get(index) : null;
+                } else {
+                    at = at instanceof Map<?, ?> fields && step instanceof String ? fields.get(step) : null;
+                }
+            }
+        } catch (ClassCastException keysAreNotText) {
+            return null;
+        }
+        return at;
+    }
+
+    private static @Nullable Object unwrap(Object value) {
+        if (value instanceof Failure failure) {
+            throw failure.cause();
+        }
+        return value == ABSENT ? null : value;
+    }
+}

@@ -1,0 +1,71 @@
+package io.github.camelselective.index;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks through the selectors that may match one message, in order. Nothing can fail and no body is read until one is
+ * {@linkplain #confirm confirmed}, so a caller pays only for the answers that it needs.
+ */
+final class Search {
+    private final SelectorIndex index;
+    private final Reading reading;
+    private Sieve sieve;
+    /** Takes over once the body has been read. */
+    private @Nullable Sieve withBody;
+    /** Null when every selector is a candidate. */
+    private @Nullable Ints rows;
+
+    private int nextRow;
+    private int position = -1;
+    private boolean certain;
+
+    Search(SelectorIndex index, Reading reading, Sieve onHeaders, @Nullable Sieve withBody) {
+        this.index = index;
+        this.reading = reading;
+        this.sieve = onHeaders;
+        this.withBody = withBody;
+        this.rows = onHeaders.rowsFor(reading);
+    }
+
+    /** The next candidate's position, or {@link SelectorIndex#NONE}. The last one was confirmed or skipped. */
+    int next() {
+        if (withBody != null && reading.hasReadBody()) {
+            sieve = withBody;
+            withBody = null;
+            rows = sieve.rowsFor(reading);
+            nextRow = 0;
+        }
+        Ints candidates = rows;
+        if (candidates == null) {
+            certain = false;
+            return ++position < index.size() ? position : SelectorIndex.NONE;
+        }
+        while (nextRow < candidates.size()) {
+            int row = candidates.get(nextRow++);
+            if (sieve.ownerOf(row) > position && sieve.patternsHold(row, reading)) {
+                position = sieve.ownerOf(row);
+                certain = sieve.isExact(row);
+                return position;
+            }
+        }
+        return SelectorIndex.NONE;
+    }
+
+    /** Whether the candidate matches. */
+    boolean confirm() {
+        return certain || index.selector(position).matches(reading);
+    }
+
+    /** Passes over the candidate without asking it. */
+    void skip() {
+        if (withBody != null && index.leadsOthers(position)) {
+            // It would have had the body read for its followers, which have no rows until then.
+            rows = null;
+        }
+    }
+
+    /** How many candidates are left, unless the body brings more. */
+    int atMost() {
+        return rows == null ? index.size() - position - 1 : rows.size() - nextRow;
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.camelselective.index;
+
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A sorted part of a {@link LiveIndex}, indexed once. An entry that is removed stays in it, marked. */
+record Segment<T>(List<Entry<T>> entries, SelectorIndex index) {
+    static final class Entry<T> {
+        final Tree tree;
+        final T value;
+        /** The first version of the index that lacks this entry. */
+        volatile long removedIn = Long.MAX_VALUE;
+
+        Entry(Tree tree, T value) {
+            this.tree = tree;
+            this.value = value;
+        }
+
+        boolean isIn(long version) {
+            return version < removedIn;
+        }
+    }
+
+    /** A segment of those entries that are in the version. */
+    static <T> Segment<T> of(List<Entry<T>> entries, long version, Comparator<? super T> order) {
+        List<Entry<T>> sorted = entries.stream()
+                .filter(entry -> entry.isIn(version))
+                .sorted((a, b) -> order.compare(a.value, b.value))
+                .toList();
+        return new Segment<>(
+                sorted,
+                new SelectorIndex(sorted.stream().map(entry -> entry.tree).toList()));
+    }
+
+    /** The search's next candidate that is in the version, or null. */
+    @Nullable
+    Entry<T> next(Search search, long version) {
+        for (int at = search.next(); at != SelectorIndex.NONE; at = search.next()) {
+            Entry<T> entry = entries.get(at);
+            if (entry.isIn(version)) {
+                return entry;
+            }
+            search.skip();
+        }
+        return null;
+    }
+}

@@ -1,0 +1,45 @@
+package io.github.camelselective.index;
+
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Selector;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the index keeps of a selector: a fraction of its size, and enough to compile it again. */
+record Tree(Condition condition, boolean strict) {
+    static Tree of(Selector selector) {
+        return new Tree(selector.tree(), selector.strictTypes());
+    }
+
+    static void forEachLeaf(Condition condition, Consumer<Condition> visitor) {
+        if (condition instanceof Condition.And and) {
+            and.terms().forEach(term -> forEachLeaf(term, visitor));
+        } else if (condition instanceof Condition.Or or) {
+            or.terms().forEach(term -> forEachLeaf(term, visitor));
+        } else if (condition instanceof Condition.Not not) {
+            forEachLeaf(not.term(), visitor);
+        } else if (condition instanceof Condition.IsTrue isTrue) {
+            forEachLeaf(isTrue.term(), visitor);
+        } else if (!(condition instanceof Condition.Constant)) {
+            visitor.accept(condition);
+        }
+    }
+
+    /** The header or body field that a leaf tests as it is, against literals alone. Otherwise null. */
+    static @Nullable Operand soleInput(Condition leaf) {
+        Operand subject;
+        if (leaf instanceof Condition.Compare compare) {
+            subject = compare.right() instanceof Operand.Literal ? compare.left() : null;
+        } else if (leaf instanceof Condition.In in) {
+            subject = in.value();
+        } else {
+            subject = leaf instanceof Condition.Like like ? like.value() : ((Condition.IsNull) leaf).value();
+        }
+        return subject instanceof Operand.Header || subject instanceof Operand.BodyField ? subject : null;
+    }
+
+    static boolean isOnBodyField(Condition leaf) {
+        return soleInput(leaf) instanceof Operand.BodyField;
+    }
+}
