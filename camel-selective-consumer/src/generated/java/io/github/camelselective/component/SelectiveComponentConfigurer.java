@@ -26,6 +26,13 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         return target.getConfiguration();
     }
 
+    private io.github.camelselective.component.router.RouterOptions getOrCreateRouting(SelectiveComponent target) {
+        if (target.getRouting() == null) {
+            target.setRouting(new io.github.camelselective.component.router.RouterOptions());
+        }
+        return target.getRouting();
+    }
+
     @Override
     public boolean configure(CamelContext camelContext, Object obj, String name, Object value, boolean ignoreCase) {
         SelectiveComponent target = (SelectiveComponent) obj;
@@ -43,11 +50,18 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "failedQueue": getOrCreateConfiguration(target).setFailedQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "lazystartproducer":
         case "lazyStartProducer": target.setLazyStartProducer(property(camelContext, boolean.class, value)); return true;
+        case "match": getOrCreateRouting(target).setMatch(property(camelContext, io.github.camelselective.component.router.MatchMode.class, value)); return true;
         case "maxdeliveries":
         case "maxDeliveries": getOrCreateConfiguration(target).setMaxDeliveries(property(camelContext, int.class, value)); return true;
+        case "otherwise": getOrCreateRouting(target).setOtherwise(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": getOrCreateConfiguration(target).setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
+        case "routing": target.setRouting(property(camelContext, io.github.camelselective.component.router.RouterOptions.class, value)); return true;
+        case "ruleorder":
+        case "ruleOrder": getOrCreateRouting(target).setRuleOrder(property(camelContext, int.class, value)); return true;
         case "ruleset":
         case "ruleSet": getOrCreateConfiguration(target).setRuleSet(property(camelContext, java.lang.Object.class, value)); return true;
+        case "rulesetrefresh":
+        case "ruleSetRefresh": getOrCreateRouting(target).setRuleSetRefresh(property(camelContext, java.time.Duration.class, value)); return true;
         case "stricttypes":
         case "strictTypes": getOrCreateConfiguration(target).setStrictTypes(property(camelContext, java.lang.Boolean.class, value)); return true;
         case "tagheader":
@@ -76,11 +90,18 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "failedQueue": return java.lang.String.class;
         case "lazystartproducer":
         case "lazyStartProducer": return boolean.class;
+        case "match": return io.github.camelselective.component.router.MatchMode.class;
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
+        case "otherwise": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
+        case "routing": return io.github.camelselective.component.router.RouterOptions.class;
+        case "ruleorder":
+        case "ruleOrder": return int.class;
         case "ruleset":
         case "ruleSet": return java.lang.Object.class;
+        case "rulesetrefresh":
+        case "ruleSetRefresh": return java.time.Duration.class;
         case "stricttypes":
         case "strictTypes": return java.lang.Boolean.class;
         case "tagheader":
@@ -110,11 +131,18 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "failedQueue": return getOrCreateConfiguration(target).getFailedQueue();
         case "lazystartproducer":
         case "lazyStartProducer": return target.isLazyStartProducer();
+        case "match": return getOrCreateRouting(target).getMatch();
         case "maxdeliveries":
         case "maxDeliveries": return getOrCreateConfiguration(target).getMaxDeliveries();
+        case "otherwise": return getOrCreateRouting(target).getOtherwise();
         case "pushdown": return getOrCreateConfiguration(target).getPushdown();
+        case "routing": return target.getRouting();
+        case "ruleorder":
+        case "ruleOrder": return getOrCreateRouting(target).getRuleOrder();
         case "ruleset":
         case "ruleSet": return getOrCreateConfiguration(target).getRuleSet();
+        case "rulesetrefresh":
+        case "ruleSetRefresh": return getOrCreateRouting(target).getRuleSetRefresh();
         case "stricttypes":
         case "strictTypes": return getOrCreateConfiguration(target).getStrictTypes();
         case "tagheader":

@@ -37,12 +37,18 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "failedQueue": target.getConfiguration().setFailedQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "lazystartproducer":
         case "lazyStartProducer": target.setLazyStartProducer(property(camelContext, boolean.class, value)); return true;
+        case "match": target.getRouting().setMatch(property(camelContext, io.github.camelselective.component.router.MatchMode.class, value)); return true;
         case "maxdeliveries":
         case "maxDeliveries": target.getConfiguration().setMaxDeliveries(property(camelContext, int.class, value)); return true;
+        case "otherwise": target.getRouting().setOtherwise(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": target.getConfiguration().setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
         case "rule": target.setRule(property(camelContext, java.lang.String.class, value)); return true;
+        case "ruleorder":
+        case "ruleOrder": target.getRouting().setRuleOrder(property(camelContext, int.class, value)); return true;
         case "ruleset":
         case "ruleSet": target.getConfiguration().setRuleSet(property(camelContext, java.lang.Object.class, value)); return true;
+        case "rulesetrefresh":
+        case "ruleSetRefresh": target.getRouting().setRuleSetRefresh(property(camelContext, java.time.Duration.class, value)); return true;
         case "sql": target.setSql(property(camelContext, java.lang.String.class, value)); return true;
         case "stricttypes":
         case "strictTypes": target.getConfiguration().setStrictTypes(property(camelContext, java.lang.Boolean.class, value)); return true;
@@ -74,12 +80,18 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "failedQueue": return java.lang.String.class;
         case "lazystartproducer":
         case "lazyStartProducer": return boolean.class;
+        case "match": return io.github.camelselective.component.router.MatchMode.class;
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
+        case "otherwise": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
         case "rule": return java.lang.String.class;
+        case "ruleorder":
+        case "ruleOrder": return int.class;
         case "ruleset":
         case "ruleSet": return java.lang.Object.class;
+        case "rulesetrefresh":
+        case "ruleSetRefresh": return java.time.Duration.class;
         case "sql": return java.lang.String.class;
         case "stricttypes":
         case "strictTypes": return java.lang.Boolean.class;
@@ -112,12 +124,18 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "failedQueue": return target.getConfiguration().getFailedQueue();
         case "lazystartproducer":
         case "lazyStartProducer": return target.isLazyStartProducer();
+        case "match": return target.getRouting().getMatch();
         case "maxdeliveries":
         case "maxDeliveries": return target.getConfiguration().getMaxDeliveries();
+        case "otherwise": return target.getRouting().getOtherwise();
         case "pushdown": return target.getConfiguration().getPushdown();
         case "rule": return target.getRule();
+        case "ruleorder":
+        case "ruleOrder": return target.getRouting().getRuleOrder();
         case "ruleset":
         case "ruleSet": return target.getConfiguration().getRuleSet();
+        case "rulesetrefresh":
+        case "ruleSetRefresh": return target.getRouting().getRuleSetRefresh();
         case "sql": return target.getSql();
         case "stricttypes":
         case "strictTypes": return target.getConfiguration().getStrictTypes();

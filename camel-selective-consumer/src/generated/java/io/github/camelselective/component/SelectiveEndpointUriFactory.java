@@ -23,7 +23,7 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(18);
+        Set<String> props = new HashSet<>(22);
         props.add("bridgeErrorHandler");
         props.add("channelMode");
         props.add("delegateUri");
@@ -32,10 +32,14 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
         props.add("exchangePattern");
         props.add("failedQueue");
         props.add("lazyStartProducer");
+        props.add("match");
         props.add("maxDeliveries");
+        props.add("otherwise");
         props.add("pushdown");
         props.add("rule");
+        props.add("ruleOrder");
         props.add("ruleSet");
+        props.add("ruleSetRefresh");
         props.add("sql");
         props.add("strictTypes");
         props.add("tagHeader");

@@ -3,9 +3,12 @@ package io.github.camelselective.component;
 import io.github.camelselective.rules.RuleSet;
 import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.SetupException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.ResourceHelper;
 import org.apache.camel.util.URISupport;
@@ -13,11 +16,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rule set that the option {@code ruleSet} names. */
 final class RuleSets {
+    /** More than the longest rule set takes in any encoding, so that the reader refuses what is cut off here. */
+    private static final int MAX_BYTES = 1 << 27;
+
+    private record Bean(RuleSet get) implements Supplier<RuleSet> {}
+
+    private record Content(ByteBuffer bytes, String source) implements Supplier<RuleSet> {
+        @Override
+        @SuppressWarnings("ByteBufferBackingArray")
+        public RuleSet get() {
+            return RuleSet.read(new ByteArrayInputStream(bytes.array()), source);
+        }
+    }
+
     private RuleSets() {}
 
     static RuleSet load(CamelContext context, Object ruleSet) {
+        return fetch(context, ruleSet).get();
+    }
+
+    /** The rule set as it is now, not yet parsed. Two results are equal when it has not changed in between. */
+    static Supplier<RuleSet> fetch(CamelContext context, Object ruleSet) {
         if (ruleSet instanceof RuleSet bean) {
-            return bean;
+            return new Bean(bean);
         }
         if (!(ruleSet instanceof String location)) {
             throw new SetupException(
@@ -29,11 +50,11 @@ final class RuleSets {
             if (bean == null) {
                 throw new SetupException("There is no bean " + location + ".", "Register a RuleSet under that name.");
             }
-            return load(context, bean);
+            return fetch(context, bean);
         }
         String shown = URISupport.sanitizeUri(location);
         try (InputStream in = ResourceHelper.resolveMandatoryResourceAsInputStream(context, location)) {
-            return RuleSet.read(in, shown);
+            return new Content(ByteBuffer.wrap(in.readNBytes(MAX_BYTES)), shown);
         } catch (IOException | UncheckedIOException e) {
             throw new SetupException(
                     "Cannot read the rule set " + shown + ".",

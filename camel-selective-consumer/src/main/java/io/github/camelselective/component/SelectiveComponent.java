@@ -1,5 +1,8 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.router.Router;
+import io.github.camelselective.component.router.RouterOptions;
+import io.github.camelselective.component.router.Routers;
 import io.github.camelselective.component.uri.SelectiveUri;
 import io.github.camelselective.component.uri.UriRepair;
 import io.github.camelselective.transport.SelectiveOptions;
@@ -24,6 +27,10 @@ public class SelectiveComponent extends DefaultComponent {
     @Metadata(description = "The defaults for every endpoint of this component.")
     private SelectiveOptions configuration = new SelectiveOptions();
 
+    @Metadata(description = "The defaults for every router endpoint of this component.")
+    private RouterOptions routing = new RouterOptions();
+
+    private final Routers routers = new Routers(this::getCamelContext, Sender::new);
     private final Set<Station> stations = Collections.synchronizedSet(new LinkedHashSet<>());
     private final CompetingConsumers competingConsumers = new CompetingConsumers();
     private final UriRepair uriRepair = new UriRepair();
@@ -34,6 +41,24 @@ public class SelectiveComponent extends DefaultComponent {
 
     public void setConfiguration(SelectiveOptions configuration) {
         this.configuration = configuration;
+    }
+
+    public RouterOptions getRouting() {
+        return routing;
+    }
+
+    public void setRouting(RouterOptions routing) {
+        this.routing = routing;
+    }
+
+    /** The router behind {@code selective:router:<name>}. It exists from the first time that anything names it. */
+    public Router router(String name) {
+        return routers.get(name);
+    }
+
+    /** Every router, by name. */
+    public List<Router> routers() {
+        return routers.all();
     }
 
     /** The counts of every endpoint that is in use. They carry on when a route is stopped and started. */
@@ -61,7 +86,7 @@ public class SelectiveComponent extends DefaultComponent {
         Map<String, Object> given = new LinkedHashMap<>(parsed.options());
         given.putAll(properties == null ? Map.of() : properties);
         options.apply(endpoint, given);
-        if (routeId != null) {
+        if (routeId != null && !endpoint.isRouter()) {
             // A lazy producer or a route that starts later would hide a mistake until then.
             endpoint.selection();
         }
@@ -71,6 +96,18 @@ public class SelectiveComponent extends DefaultComponent {
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) {
         return createEndpoint(uri, parameters);
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        routers.start();
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        routers.stop();
+        super.doStop();
     }
 
     Set<Station> stations() {

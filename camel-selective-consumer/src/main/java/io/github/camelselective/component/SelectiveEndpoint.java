@@ -1,5 +1,6 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.router.RouterOptions;
 import io.github.camelselective.plan.Plan;
 import io.github.camelselective.plan.Reason;
 import io.github.camelselective.selector.Selector;
@@ -42,7 +43,9 @@ import org.jspecify.annotations.Nullable;
 public final class SelectiveEndpoint extends DefaultEndpoint implements DelegateEndpoint, MultipleConsumersSupport {
     private static final String FILTER = "filter";
 
-    @UriPath(description = "The endpoint to wrap, or filter:name for a filter that stops what it does not select.")
+    @UriPath(
+            description = "The endpoint to wrap, filter:name for a filter that stops what it does not select, or"
+                    + " router:name for a content-based router.")
     @Metadata(required = true)
     private final String delegateUri;
 
@@ -58,6 +61,9 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
     @UriParam
     private SelectiveOptions configuration;
 
+    @UriParam
+    private RouterOptions routing;
+
     private final WrappedUri wrapped;
     private final Station station;
     private final Set<String> written = new HashSet<>();
@@ -68,6 +74,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         this.wrapped = wrapped;
         this.delegateUri = wrapped.base();
         this.configuration = component.getConfiguration().copy();
+        this.routing = component.getRouting().copy();
         this.station = new Station(routeId, SelectiveComponent.SCHEME + ":" + wrapped);
     }
 
@@ -100,16 +107,21 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
 
     @Override
     public Endpoint getEndpoint() {
-        return isFilter() ? this : getCamelContext().getEndpoint(wrapped.uri());
+        return isFilter() || isRouter() ? this : getCamelContext().getEndpoint(wrapped.uri());
     }
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        return new SelectiveConsumer(this, processor, channel());
+        return isRouter()
+                ? new RouterEndpoints(this, wrapped).consumer(processor)
+                : new SelectiveConsumer(this, processor, channel());
     }
 
     @Override
     public Producer createProducer() {
+        if (isRouter()) {
+            return new RouterEndpoints(this, wrapped).producer();
+        }
         if (isFilter() && !wrapped.options().isEmpty()) {
             throw new SetupException(
                             "A filter has no option " + wrapped.options().get(0).getKey() + ".",
@@ -133,6 +145,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
     Selection selection() {
         Selection known = selection;
         if (known == null) {
+            RouterEndpoints.refuseRouterOptionsElsewhere(this);
             known = new Selections(this).resolve();
             selection = known;
         }
@@ -146,6 +159,10 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
                 throw new SetupException(
                         "A filter has no messages of its own to consume.",
                         "Use it in to(), or wrap an endpoint, as in selective:jms:queue:orders.");
+            }
+            if (isRouter()) {
+                throw new SetupException(
+                        "A router has no broker, and so no plan.", "Name an endpoint such as selective:jms:queue:orders.");
             }
             if (configuration.getMaxDeliveries() < 1) {
                 throw new SetupException("maxDeliveries counts the first delivery too.", "Set it to 1 or more.");
@@ -179,6 +196,10 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
 
     private boolean isFilter() {
         return wrapped.scheme().equals(FILTER);
+    }
+
+    boolean isRouter() {
+        return wrapped.scheme().equals(RouterEndpoints.SCHEME);
     }
 
     Station station() {
@@ -223,5 +244,13 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
 
     public void setConfiguration(SelectiveOptions configuration) {
         this.configuration = configuration;
+    }
+
+    public RouterOptions getRouting() {
+        return routing;
+    }
+
+    public void setRouting(RouterOptions routing) {
+        this.routing = routing;
     }
 }
