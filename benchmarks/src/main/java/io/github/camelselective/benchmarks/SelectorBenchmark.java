@@ -189,8 +189,8 @@ public class SelectorBenchmark {
         return context;
     }
 
-    private record ArtemisMessage(Map<SimpleString, Object> headers) implements Filterable {
-        static ArtemisMessage of(Map<String, Object> headers) {
+    public record ArtemisMessage(Map<SimpleString, Object> headers) implements Filterable {
+        public static ArtemisMessage of(Map<String, Object> headers) {
             Map<SimpleString, Object> converted = new HashMap<>();
             headers.forEach((name, value) -> converted.put(SimpleString.of(name), value));
             return new ArtemisMessage(converted);
@@ -212,7 +212,7 @@ public class SelectorBenchmark {
         }
     }
 
-    private record RocketMqMessage(Map<String, Object> keyValues) implements EvaluationContext {
+    public record RocketMqMessage(Map<String, Object> keyValues) implements EvaluationContext {
         @Override
         public Object get(String name) {
             return keyValues.get(name);

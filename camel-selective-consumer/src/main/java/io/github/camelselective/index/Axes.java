@@ -28,6 +28,7 @@ final class Axes {
     private final Map<Key, Integer> numbers = new HashMap<>();
     private final Axis[] axes;
     private final int[] slots;
+    private boolean leavesOutBody;
 
     /** Adds whatever the trees read to {@code inputs}. Body fields get axes only {@code withBody}. */
     Axes(List<Tree> trees, Inputs inputs, boolean withBody) {
@@ -37,6 +38,7 @@ final class Axes {
             Tree.forEachLeaf(tree.condition(), leaf -> {
                 Key key = keyOf(leaf, tree.strict());
                 if (key == null) {
+                    leavesOutBody |= Tree.isOnBodyField(leaf);
                     Conditions.headers(leaf).forEach(name -> inputs.add(new Operand.Header(name)));
                 } else {
                     found.computeIfAbsent(key, Axes::create).learn(leaf);
@@ -50,6 +52,11 @@ final class Axes {
             slots[numbers.size()] = inputs.add(key.input());
             numbers.put(key, numbers.size());
         });
+    }
+
+    /** Whether a body field would have had an axis {@code withBody}. */
+    boolean leavesOutBody() {
+        return leavesOutBody;
     }
 
     int count() {
@@ -74,6 +81,10 @@ final class Axes {
     int @Nullable [] place(Reading reading) {
         int[] cells = new int[axes.length];
         try {
+            // Reading first, with nothing to guess in between, lets the processor wait for several values at once.
+            for (int slot : slots) {
+                reading.value(slot);
+            }
             for (int i = 0; i < cells.length; i++) {
                 Object value = reading.value(slots[i]);
                 if (value != null) {

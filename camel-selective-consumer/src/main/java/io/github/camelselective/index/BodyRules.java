@@ -17,7 +17,6 @@ import java.util.Map;
 final class BodyRules {
     final BitSet leaders = new BitSet();
     final BitSet followers = new BitSet();
-    private boolean indexable;
 
     BodyRules(List<Tree> trees) {
         Map<Selector, Integer> firstWith = new HashMap<>();
@@ -26,7 +25,6 @@ final class BodyRules {
             if (count(tree.condition(), true) == 0) {
                 continue;
             }
-            indexable = true;
             List<Condition> terms =
                     tree.condition() instanceof Condition.And and ? and.terms() : List.of(tree.condition());
             List<Condition> rest =
@@ -39,11 +37,6 @@ final class BodyRules {
                 }
             }
         }
-    }
-
-    /** Whether some body field could have an axis. */
-    boolean areIndexable() {
-        return indexable;
     }
 
     private static boolean needsBody(Condition term) {

@@ -12,8 +12,8 @@ import java.util.Map;
  * Turns a selector into rows, of which one holds whenever the selector is true or cannot be read.
  *
  * <p>{@code NOT} is pushed into the cells. {@code AND} is multiplied out only while that stays small: of
- * {@code (a OR b OR ...) AND (c OR d OR ...)} the second bracket may be left out, which makes the rows inexact. So the
- * number of rows is linear in the selector's size.
+ * {@code (a OR b OR ...) AND (c OR d OR ...)} the second bracket may become an extra of each row. So
+ * the number of rows is linear in the selector's size.
  */
 final class Expansion {
     private static final int MAX_PRODUCT = 32;
@@ -66,19 +66,19 @@ final class Expansion {
         }
         Axis axis = axes.get(number);
         Cells cells = axis.whereTrue(leaf);
-        List<Row.Like> patterns = List.of();
+        List<Row.Extra> extras = List.of();
         if (leaf instanceof Condition.Like like
                 && !like.pattern().isExact()
                 && !like.pattern().isPrefix()) {
-            patterns = List.of(new Row.Like(axes.slotOf(number), like.pattern(), wanted));
+            extras = List.of(new Row.Like(axes.slotOf(number), like.pattern(), wanted));
             cells = wanted ? cells : Cells.NONE;
         }
         boolean neverUnknown = leaf instanceof Condition.IsNull;
         if (!wanted) {
             cells = cells.complement(neverUnknown || orUnknown ? Axis.MISSING : Axis.UNLIKE, axis.size());
         } else if (orUnknown && !neverUnknown) {
-            if (!patterns.isEmpty()) {
-                Row matching = new Row(List.of(new Atom(number, cells)), patterns, true);
+            if (!extras.isEmpty()) {
+                Row matching = new Row(List.of(new Atom(number, cells)), extras, true);
                 return List.of(matching, Row.of(number, Cells.of(Axis.MISSING), true));
             }
             cells = Cells.union(List.of(cells, Cells.of(Axis.MISSING)));
@@ -86,7 +86,7 @@ final class Expansion {
         Cells unsure = axis.whereUnsure(leaf);
         boolean exact = unsure.ranges() == 0;
         cells = exact ? cells : Cells.union(List.of(cells, unsure));
-        return List.of(new Row(List.of(new Atom(number, cells)), patterns, exact));
+        return List.of(new Row(List.of(new Atom(number, cells)), extras, exact));
     }
 
     /** Alternatives on one axis become one row, as if they had been written with {@code IN}. */
@@ -121,6 +121,9 @@ final class Expansion {
         for (List<Row> part : parts) {
             if (part.size() == 1) {
                 common.add(part.get(0));
+            } else if (part.stream().anyMatch(Row::isBroad)) {
+                // Multiplied out, it would give a row that is found as often as the one without it.
+                common.add(Row.anyOf(part));
             } else {
                 choices.add(part);
             }
@@ -131,9 +134,7 @@ final class Expansion {
         while (kept < choices.size() && (kept == 0 || count * choices.get(kept).size() <= MAX_PRODUCT)) {
             count *= choices.get(kept++).size();
         }
-        if (kept < choices.size()) {
-            common.add(Row.MAYBE);
-        }
+        choices.subList(kept, choices.size()).forEach(choice -> common.add(Row.anyOf(choice)));
         List<Row> rows = new ArrayList<>();
         addConjunction(common, rows);
         for (List<Row> choice : choices.subList(0, kept)) {
@@ -148,25 +149,34 @@ final class Expansion {
 
     /** Adds the row that holds when all of {@code parts} do, unless they contradict each other. */
     private static void addConjunction(List<Row> parts, List<Row> rows) {
-        Map<Integer, List<Cells>> byAxis = new LinkedHashMap<>();
-        List<Row.Like> patterns = new ArrayList<>();
+        List<Atom> given = new ArrayList<>();
+        List<Row.Extra> extras = new ArrayList<>(0);
         boolean exact = true;
         for (Row part : parts) {
-            part.atoms().forEach(atom -> gather(atom, byAxis));
-            patterns.addAll(part.patterns());
+            given.addAll(part.atoms());
+            extras.addAll(part.extras());
             exact &= part.exact();
         }
-        List<Atom> atoms = new ArrayList<>(byAxis.size());
-        for (Map.Entry<Integer, List<Cells>> entry : byAxis.entrySet()) {
-            List<Cells> sets = entry.getValue();
-            Cells cells = sets.size() == 1 ? sets.get(0) : Cells.intersection(sets);
-            if (cells.ranges() == 0) {
+        given.sort(Comparator.comparingInt(Atom::axis));
+        List<Atom> atoms = new ArrayList<>(given.size());
+        int end = 0;
+        while (end < given.size()) {
+            int start = end;
+            while (end < given.size() && given.get(end).axis() == given.get(start).axis()) {
+                end++;
+            }
+            Atom atom = end - start == 1 ? given.get(start) : intersection(given.subList(start, end));
+            if (atom.cells().ranges() == 0) {
                 return;
             }
-            atoms.add(new Atom(entry.getKey(), cells));
+            atoms.add(atom);
         }
-        exact &= atoms.size() <= MAX_TESTS && patterns.size() <= MAX_TESTS;
-        rows.add(new Row(capped(atoms), capped(patterns), exact));
+        exact &= atoms.size() <= MAX_TESTS && extras.size() <= MAX_TESTS;
+        rows.add(new Row(capped(atoms), capped(extras), exact));
+    }
+
+    private static Atom intersection(List<Atom> onOneAxis) {
+        return new Atom(onOneAxis.get(0).axis(), Cells.intersection(onOneAxis.stream().map(Atom::cells).toList()));
     }
 
     private static <T> List<T> capped(List<T> tests) {

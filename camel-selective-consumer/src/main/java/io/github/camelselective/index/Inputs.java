@@ -11,7 +11,8 @@ import java.util.Map;
 final class Inputs {
     private final Map<String, Integer> headerSlots = new HashMap<>();
     private final Map<Operand, Integer> slots = new HashMap<>();
-    private Operand[] bySlot = new Operand[8];
+    /** A header's name, or a body field. */
+    private Object[] bySlot = new Object[8];
 
     int add(Operand input) {
         Integer known = slots.get(input);
@@ -28,7 +29,7 @@ final class Inputs {
             // Selectors ask by interned names, so that a look-up ends at comparing references.
             String name = header.name().intern();
             headerSlots.put(name, slot);
-            bySlot[slot] = new Operand.Header(name);
+            bySlot[slot] = name;
         }
         return slot;
     }
@@ -37,7 +38,7 @@ final class Inputs {
         return slots.size();
     }
 
-    Operand get(int slot) {
+    Object get(int slot) {
         return bySlot[slot];
     }
 

@@ -30,9 +30,9 @@ final class Reading implements MessageView {
         Object value = values[slot];
         if (value == null) {
             try {
-                Operand input = inputs.get(slot);
-                value = input instanceof Operand.Header header
-                        ? message.header(header.name())
+                Object input = inputs.get(slot);
+                value = input instanceof String name
+                        ? message.header(name)
                         : field(((Operand.BodyField) input).steps());
                 value = value == null ? ABSENT : value;
             } catch (UnreadableMessageException e) {

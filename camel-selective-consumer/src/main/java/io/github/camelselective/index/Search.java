@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain #confirm confirmed}, so a caller pays only for the answers that it needs.
  */
 final class Search {
+    private static final int[] NOWHERE = {};
+
     private final SelectorIndex index;
     private final Reading reading;
     private Sieve sieve;
@@ -15,6 +17,7 @@ final class Search {
     /** Null when every selector is a candidate. */
     private @Nullable Ints rows;
 
+    private int[] cells = NOWHERE;
     private int nextRow;
     private int position = -1;
     private boolean certain;
@@ -24,7 +27,14 @@ final class Search {
         this.reading = reading;
         this.sieve = onHeaders;
         this.withBody = withBody;
-        this.rows = onHeaders.rowsFor(reading);
+        sift();
+    }
+
+    private void sift() {
+        int[] placed = sieve.place(reading);
+        cells = placed == null ? NOWHERE : placed;
+        rows = placed == null ? null : sieve.rowsFor(placed);
+        nextRow = 0;
     }
 
     /** The next candidate's position, or {@link SelectorIndex#NONE}. The last one was confirmed or skipped. */
@@ -32,8 +42,7 @@ final class Search {
         if (withBody != null && reading.hasReadBody()) {
             sieve = withBody;
             withBody = null;
-            rows = sieve.rowsFor(reading);
-            nextRow = 0;
+            sift();
         }
         Ints candidates = rows;
         if (candidates == null) {
@@ -42,7 +51,7 @@ final class Search {
         }
         while (nextRow < candidates.size()) {
             int row = candidates.get(nextRow++);
-            if (sieve.ownerOf(row) > position && sieve.patternsHold(row, reading)) {
+            if (sieve.ownerOf(row) > position && sieve.extrasHold(row, cells, reading)) {
                 position = sieve.ownerOf(row);
                 certain = sieve.isExact(row);
                 return position;

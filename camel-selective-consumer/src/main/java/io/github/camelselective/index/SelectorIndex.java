@@ -29,10 +29,11 @@ public final class SelectorIndex {
     SelectorIndex(List<Tree> trees) {
         this.trees = trees;
         this.selectors = new Selector[trees.size()];
-        BodyRules bodyRules = new BodyRules(trees);
+        Axes headers = new Axes(trees, inputs, false);
+        BodyRules bodyRules = new BodyRules(headers.leavesOutBody() ? trees : List.of());
         this.leaders = bodyRules.leaders;
-        this.onHeaders = new Sieve(trees, inputs, false, bodyRules.followers);
-        this.withBody = bodyRules.areIndexable() ? new Sieve(trees, inputs, true, new BitSet()) : null;
+        this.onHeaders = new Sieve(trees, headers, bodyRules.followers);
+        this.withBody = headers.leavesOutBody() ? new Sieve(trees, new Axes(trees, inputs, true), new BitSet()) : null;
     }
 
     public static SelectorIndex of(List<Selector> selectors) {

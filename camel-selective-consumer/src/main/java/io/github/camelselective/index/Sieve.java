@@ -18,32 +18,38 @@ final class Sieve {
     /** Up to this many bits for a message, filing saves less than sorting its finds costs. */
     private static final int FEW_BITS = 8192;
 
-    private static final int HAS_PATTERNS = 1;
+    private static final int FEW_AXES = 64;
+
+    private static final int HAS_EXTRAS = 1;
     private static final int INEXACT = 2;
 
     private final Axes axes;
+    /** Whether there are so many axes for so few selectors that asking each, which stops early, reads less. */
+    private final boolean sparse;
+
     private final BitRows broad;
     private final FiledRows narrow;
     /** For each row, its selector's position above the two flags. */
     private final int[] owners;
 
-    private final Row.Like[][] patterns;
+    private final Row.Extra[][] extras;
 
     /** The selectors at the positions in {@code leftOut} get no rows. */
-    Sieve(List<Tree> trees, Inputs inputs, boolean withBody, BitSet leftOut) {
-        this.axes = new Axes(trees, inputs, withBody);
+    Sieve(List<Tree> trees, Axes axes, BitSet leftOut) {
+        this.axes = axes;
+        this.sparse = axes.count() > FEW_AXES && axes.count() > 2 * trees.size();
         List<Row> rows = new ArrayList<>(trees.size());
         Ints positions = new Ints(trees.size());
         for (int at = leftOut.nextClearBit(0); at < trees.size(); at = leftOut.nextClearBit(at + 1)) {
             for (Row row : Expansion.of(trees.get(at), axes)) {
                 rows.add(row);
                 positions.add(
-                        at << 2 | (row.exact() ? 0 : INEXACT) | (row.patterns().isEmpty() ? 0 : HAS_PATTERNS));
+                        at << 2 | (row.exact() ? 0 : INEXACT) | (row.extras().isEmpty() ? 0 : HAS_EXTRAS));
             }
         }
         this.owners = positions.toArray();
-        Row.Like[] none = {};
-        this.patterns = rows.stream().map(row -> row.patterns().toArray(none)).toArray(Row.Like[][]::new);
+        Row.Extra[] none = {};
+        this.extras = rows.stream().map(row -> row.extras().toArray(none)).toArray(Row.Extra[][]::new);
         Odds odds = new Odds(axes, rows);
         BitSet asBits = broadest(rows, odds);
         this.broad = new BitRows(axes, rows, asBits.stream().toArray());
@@ -70,13 +76,13 @@ final class Sieve {
         return chosen;
     }
 
-    /** The rows whose atoms hold, in ascending order, or null when the message must go to every selector. */
-    @Nullable
-    Ints rowsFor(Reading reading) {
-        int[] cells = axes.place(reading);
-        if (cells == null) {
-            return null;
-        }
+    /** The message's cell on each axis, or null when it had better go to every selector. */
+    int @Nullable [] place(Reading reading) {
+        return sparse ? null : axes.place(reading);
+    }
+
+    /** The rows whose atoms hold, in ascending order. */
+    Ints rowsFor(int[] cells) {
         Ints found = new Ints(32);
         broad.collect(cells, found);
         int sorted = found.size();
@@ -93,14 +99,7 @@ final class Sieve {
         return (owners[row] & INEXACT) == 0;
     }
 
-    boolean patternsHold(int row, Reading reading) {
-        if ((owners[row] & HAS_PATTERNS) != 0) {
-            for (Row.Like pattern : patterns[row]) {
-                if (!pattern.holds(reading)) {
-                    return false;
-                }
-            }
-        }
-        return true;
+    boolean extrasHold(int row, int[] cells, Reading reading) {
+        return (owners[row] & HAS_EXTRAS) == 0 || Row.allHold(extras[row], cells, reading);
     }
 }

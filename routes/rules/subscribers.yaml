@@ -1,0 +1,302 @@
+# 300 made-up subscribers of an order topic. About 15 of them want any one order.
+rules:
+  - {name: s000, to: "log:s000", sql: "NOT (channel = 'partner') AND amount BETWEEN 560000 AND 960000 AND tag IN ('delivered', 'refunded', 'packed') AND currency = 'JPY'"}
+  - {name: s001, to: "log:s001", sql: "category IN ('books', 'sports', 'beauty', 'toys') AND amount BETWEEN 220000 AND 620000 AND tag = 'shipped'"}
+  - {name: s002, to: "log:s002", sql: "amount < 820000 AND region NOT IN ('eu-north', 'us-east') AND tag IN ('delivered', 'shipped')"}
+  - {name: s003, to: "log:s003", sql: "tag = 'shipped' AND category IN ('shoes', 'phones', 'garden', 'beauty')"}
+  - {name: s004, to: "log:s004", sql: "amount BETWEEN 280000 AND 680000 AND tag IN ('created', 'paid')"}
+  - {name: s005, to: "log:s005", sql: "currency = 'GBP' AND tag IN ('delivered', 'shipped', 'paid') AND vip = TRUE AND category = 'shoes'"}
+  - {name: s006, to: "log:s006", sql: "region IN ('eu-west', 'latam', 'india') AND tag IN ('delivered', 'shipped', 'paid', 'created') AND category IN ('shoes', 'fashion', 'grocery', 'toys') AND amount BETWEEN 80000 AND 480000"}
+  - {name: s007, to: "log:s007", sql: "tag IN ('refunded', 'created') AND currency = 'GBP' AND category IN ('pets', 'audio', 'beauty', 'garden')"}
+  - {name: s008, to: "log:s008", sql: "category = 'toys' AND vip = TRUE AND tag IN ('delivered', 'packed', 'paid')"}
+  - {name: s009, to: "log:s009", sql: "amount < 380000 AND tag IN ('paid', 'packed') AND region IN ('apac', 'india', 'africa')"}
+  - {name: s010, to: "log:s010", sql: "quantity >= 4 AND amount < 800000 AND channel = 'store' AND tag = 'paid'"}
+  - {name: s011, to: "log:s011", sql: "vip = TRUE AND region = 'africa' AND tag IN ('created', 'packed', 'delivered', 'paid')"}
+  - {name: s012, to: "log:s012", sql: "tag IN ('refunded', 'packed', 'delivered') AND channel = 'store'"}
+  - {name: s013, to: "log:s013", sql: "amount BETWEEN 450000 AND 850000 AND tag IN ('delivered', 'refunded', 'packed')"}
+  - {name: s014, to: "log:s014", sql: "amount >= 560000 AND tag IN ('packed', 'paid') AND category IN ('books', 'grocery', 'sports', 'beauty') AND currency = 'JPY'"}
+  - {name: s015, to: "log:s015", sql: "coupon IS NULL AND tag IN ('refunded', 'delivered', 'packed')"}
+  - {name: s016, to: "log:s016", sql: "(vip = TRUE OR amount >= 860000) AND tag IN ('refunded', 'packed', 'shipped')"}
+  - {name: s017, to: "log:s017", sql: "category IN ('shoes', 'garden', 'beauty', 'sports') AND currency = 'JPY' AND tag IN ('packed', 'paid')"}
+  - {name: s018, to: "log:s018", sql: "channel = 'web' AND quantity >= 4 AND tag IN ('shipped', 'refunded', 'packed')"}
+  - {name: s019, to: "log:s019", sql: "tag = 'paid' AND category IN ('toys', 'audio', 'beauty', 'books')"}
+  - {name: s020, to: "log:s020", sql: "tag IN ('created', 'refunded', 'shipped') AND region IN ('us-east', 'us-west', 'eu-north')"}
+  - {name: s021, to: "log:s021", sql: "tag IN ('shipped', 'delivered', 'packed') AND region IN ('india', 'apac', 'latam') AND category = 'phones'"}
+  - {name: s022, to: "log:s022", sql: "coupon IS NOT NULL AND channel = 'store' AND tag = 'refunded'"}
+  - {name: s023, to: "log:s023", sql: "currency = 'INR' AND amount >= 310000 AND tag IN ('paid', 'refunded', 'packed')"}
+  - {name: s024, to: "log:s024", sql: "tag IN ('shipped', 'paid', 'created') AND coupon IS NOT NULL"}
+  - {name: s025, to: "log:s025", sql: "tag IN ('refunded', 'shipped', 'delivered') AND (vip = TRUE OR amount >= 800000)"}
+  - {name: s026, to: "log:s026", sql: "region = 'apac' AND amount < 630000 AND coupon IS NOT NULL AND tag IN ('shipped', 'packed')"}
+  - {name: s027, to: "log:s027", sql: "NOT (channel = 'app') AND tag IN ('paid', 'refunded') AND currency = 'JPY'"}
+  - {name: s028, to: "log:s028", sql: "category = 'tools' AND tag IN ('paid', 'delivered') AND amount >= 160000"}
+  - {name: s029, to: "log:s029", sql: "tag IN ('shipped', 'packed', 'created') AND channel = 'web'"}
+  - {name: s030, to: "log:s030", sql: "tag IN ('refunded', 'created') AND quantity >= 4 AND category IN ('audio', 'pets', 'shoes', 'tools')"}
+  - {name: s031, to: "log:s031", sql: "tag = 'delivered' AND region NOT IN ('eu-west', 'apac') AND channel = 'store' AND amount < 840000"}
+  - {name: s032, to: "log:s032", sql: "channel = 'web' AND tag IN ('packed', 'created', 'delivered') AND amount BETWEEN 490000 AND 890000"}
+  - {name: s033, to: "log:s033", sql: "tag IN ('packed', 'created') AND vip = TRUE"}
+  - {name: s034, to: "log:s034", sql: "NOT (channel = 'app') AND tag IN ('shipped', 'delivered', 'created') AND coupon IS NULL"}
+  - {name: s035, to: "log:s035", sql: "vip = TRUE AND tag IN ('created', 'packed') AND amount >= 0"}
+  - {name: s036, to: "log:s036", sql: "amount >= 480000 AND tag IN ('packed', 'delivered', 'paid') AND region IN ('us-west', 'india', 'apac')"}
+  - {name: s037, to: "log:s037", sql: "tag IN ('refunded', 'paid', 'shipped') AND (vip = TRUE OR amount >= 800000)"}
+  - {name: s038, to: "log:s038", sql: "category IN ('fashion', 'grocery', 'phones', 'beauty') AND tag IN ('refunded', 'paid', 'created') AND region = 'us-west' AND channel = 'app'"}
+  - {name: s039, to: "log:s039", sql: "vip = TRUE AND coupon IS NOT NULL AND tag IN ('shipped', 'created', 'paid', 'delivered')"}
+  - {name: s040, to: "log:s040", sql: "tag IN ('paid', 'shipped', 'created') AND amount < 710000 AND NOT (channel = 'web')"}
+  - {name: s041, to: "log:s041", sql: "vip = TRUE AND currency = 'USD' AND tag = 'delivered'"}
+  - {name: s042, to: "log:s042", sql: "tag IN ('created', 'packed') AND NOT (channel = 'partner') AND region = 'india'"}
+  - {name: s043, to: "log:s043", sql: "tag IN ('delivered', 'paid', 'packed') AND amount BETWEEN 560000 AND 960000 AND category = 'garden'"}
+  - {name: s044, to: "log:s044", sql: "tag IN ('packed', 'delivered') AND (vip = TRUE OR amount >= 850000)"}
+  - {name: s045, to: "log:s045", sql: "tag IN ('created', 'delivered', 'refunded', 'shipped') AND channel = 'web' AND currency = 'GBP'"}
+  - {name: s046, to: "log:s046", sql: "tag IN ('paid', 'packed', 'created', 'delivered') AND region IN ('eu-north', 'latam', 'eu-west')"}
+  - {name: s047, to: "log:s047", sql: "category IN ('fashion', 'phones', 'books', 'sports') AND tag IN ('shipped', 'delivered')"}
+  - {name: s048, to: "log:s048", sql: "tag IN ('shipped', 'delivered') AND amount < 560000 AND category IN ('beauty', 'audio', 'garden', 'grocery') AND quantity >= 7"}
+  - {name: s049, to: "log:s049", sql: "tag IN ('created', 'paid', 'packed') AND category IN ('audio', 'sports', 'shoes', 'garden') AND currency = 'JPY'"}
+  - {name: s050, to: "log:s050", sql: "currency = 'USD' AND tag IN ('paid', 'packed') AND amount >= 450000"}
+  - {name: s051, to: "log:s051", sql: "amount BETWEEN 270000 AND 670000 AND quantity >= 3 AND tag IN ('shipped', 'paid', 'created') AND channel = 'app'"}
+  - {name: s052, to: "log:s052", sql: "region IN ('eu-west', 'africa', 'latam') AND tag IN ('refunded', 'shipped')"}
+  - {name: s053, to: "log:s053", sql: "tag = 'shipped' AND region NOT IN ('apac', 'india') AND NOT (channel = 'app') AND vip = TRUE"}
+  - {name: s054, to: "log:s054", sql: "vip = TRUE AND amount < 840000 AND tag IN ('shipped', 'paid', 'created')"}
+  - {name: s055, to: "log:s055", sql: "amount BETWEEN 590000 AND 990000 AND channel = 'web' AND tag = 'refunded' AND region NOT IN ('us-east', 'apac')"}
+  - {name: s056, to: "log:s056", sql: "tag IN ('shipped', 'refunded') AND amount < 560000"}
+  - {name: s057, to: "log:s057", sql: "region = 'us-west' AND amount >= 260000 AND tag IN ('paid', 'packed') AND channel = 'web'"}
+  - {name: s058, to: "log:s058", sql: "tag IN ('delivered', 'shipped') AND quantity >= 7"}
+  - {name: s059, to: "log:s059", sql: "region = 'eu-north' AND tag = 'created'"}
+  - {name: s060, to: "log:s060", sql: "tag IN ('refunded', 'shipped', 'packed', 'created') AND category = 'tools' AND quantity >= 2 AND region IN ('eu-west', 'us-west', 'us-east')"}
+  - {name: s061, to: "log:s061", sql: "tag IN ('shipped', 'delivered', 'refunded', 'created') AND amount BETWEEN 20000 AND 420000"}
+  - {name: s062, to: "log:s062", sql: "coupon IS NOT NULL AND quantity >= 3 AND amount < 470000 AND tag IN ('refunded', 'paid', 'shipped', 'packed')"}
+  - {name: s063, to: "log:s063", sql: "vip = TRUE AND tag IN ('packed', 'shipped')"}
+  - {name: s064, to: "log:s064", sql: "tag = 'delivered' AND quantity >= 3"}
+  - {name: s065, to: "log:s065", sql: "tag IN ('paid', 'delivered') AND (vip = TRUE OR amount >= 950000)"}
+  - {name: s066, to: "log:s066", sql: "tag IN ('packed', 'refunded', 'created', 'delivered') AND (vip = TRUE OR amount >= 910000)"}
+  - {name: s067, to: "log:s067", sql: "tag IN ('created', 'shipped', 'delivered') AND quantity >= 6 AND region = 'us-east'"}
+  - {name: s068, to: "log:s068", sql: "(vip = TRUE OR amount >= 800000) AND tag IN ('shipped', 'packed')"}
+  - {name: s069, to: "log:s069", sql: "(vip = TRUE OR amount >= 950000) AND tag IN ('refunded', 'packed', 'created')"}
+  - {name: s070, to: "log:s070", sql: "category = 'grocery' AND tag IN ('shipped', 'delivered', 'refunded', 'created') AND quantity >= 6 AND region NOT IN ('apac', 'eu-west')"}
+  - {name: s071, to: "log:s071", sql: "(vip = TRUE OR amount >= 940000) AND tag = 'paid'"}
+  - {name: s072, to: "log:s072", sql: "tag IN ('packed', 'shipped') AND quantity >= 5 AND channel = 'web'"}
+  - {name: s073, to: "log:s073", sql: "tag IN ('paid', 'refunded', 'packed') AND region NOT IN ('eu-west', 'africa') AND amount < 610000 AND vip = TRUE"}
+  - {name: s074, to: "log:s074", sql: "tag = 'packed' AND quantity >= 2"}
+  - {name: s075, to: "log:s075", sql: "channel = 'store' AND amount BETWEEN 360000 AND 760000 AND tag IN ('delivered', 'refunded', 'packed', 'shipped') AND currency = 'GBP'"}
+  - {name: s076, to: "log:s076", sql: "tag IN ('packed', 'delivered', 'paid', 'refunded') AND amount BETWEEN 120000 AND 520000 AND vip = TRUE"}
+  - {name: s077, to: "log:s077", sql: "amount BETWEEN 460000 AND 860000 AND tag IN ('created', 'delivered', 'refunded')"}
+  - {name: s078, to: "log:s078", sql: "category IN ('books', 'pets', 'audio', 'phones') AND coupon IS NULL AND tag IN ('created', 'refunded') AND amount >= 300000"}
+  - {name: s079, to: "log:s079", sql: "region = 'apac' AND category = 'toys' AND channel = 'app' AND tag IN ('refunded', 'created', 'paid')"}
+  - {name: s080, to: "log:s080", sql: "amount < 510000 AND tag = 'refunded' AND channel = 'app' AND category = 'pets'"}
+  - {name: s081, to: "log:s081", sql: "(vip = TRUE OR amount >= 830000) AND tag IN ('created', 'delivered', 'shipped', 'packed')"}
+  - {name: s082, to: "log:s082", sql: "tag IN ('refunded', 'paid') AND amount BETWEEN 60000 AND 460000"}
+  - {name: s083, to: "log:s083", sql: "tag IN ('paid', 'refunded') AND vip = TRUE AND category IN ('tools', 'phones', 'toys', 'fashion')"}
+  - {name: s084, to: "log:s084", sql: "amount BETWEEN 360000 AND 760000 AND tag IN ('packed', 'refunded') AND region IN ('africa', 'latam', 'eu-north') AND NOT (channel = 'store')"}
+  - {name: s085, to: "log:s085", sql: "tag IN ('refunded', 'paid', 'packed') AND coupon IS NOT NULL"}
+  - {name: s086, to: "log:s086", sql: "tag IN ('paid', 'refunded') AND quantity >= 6 AND channel = 'partner'"}
+  - {name: s087, to: "log:s087", sql: "NOT (channel = 'web') AND tag IN ('paid', 'delivered') AND quantity >= 3"}
+  - {name: s088, to: "log:s088", sql: "channel = 'app' AND tag IN ('delivered', 'refunded')"}
+  - {name: s089, to: "log:s089", sql: "region = 'us-west' AND currency = 'INR' AND tag IN ('refunded', 'packed')"}
+  - {name: s090, to: "log:s090", sql: "coupon IS NULL AND tag IN ('delivered', 'shipped')"}
+  - {name: s091, to: "log:s091", sql: "category IN ('books', 'shoes', 'grocery', 'audio') AND tag IN ('created', 'packed', 'shipped', 'paid')"}
+  - {name: s092, to: "log:s092", sql: "amount < 570000 AND category IN ('sports', 'audio', 'beauty', 'shoes') AND tag IN ('shipped', 'created')"}
+  - {name: s093, to: "log:s093", sql: "NOT (channel = 'app') AND tag = 'created'"}
+  - {name: s094, to: "log:s094", sql: "category = 'garden' AND tag IN ('packed', 'delivered', 'created') AND region NOT IN ('africa', 'eu-west') AND amount BETWEEN 40000 AND 440000"}
+  - {name: s095, to: "log:s095", sql: "tag IN ('paid', 'refunded') AND currency = 'JPY' AND amount < 720000"}
+  - {name: s096, to: "log:s096", sql: "(vip = TRUE OR amount >= 930000) AND tag IN ('shipped', 'refunded', 'created')"}
+  - {name: s097, to: "log:s097", sql: "tag IN ('refunded', 'packed', 'delivered', 'created') AND vip = TRUE AND channel = 'web' AND region NOT IN ('us-west', 'eu-west')"}
+  - {name: s098, to: "log:s098", sql: "tag = 'created' AND quantity >= 6 AND amount >= 490000"}
+  - {name: s099, to: "log:s099", sql: "(vip = TRUE OR amount >= 980000) AND tag IN ('delivered', 'refunded', 'packed')"}
+  - {name: s100, to: "log:s100", sql: "tag IN ('created', 'refunded', 'delivered') AND category IN ('audio', 'sports', 'garden', 'tools') AND merchant = 'm-00004'"}
+  - {name: s101, to: "log:s101", sql: "amount BETWEEN 907759 AND 979187 AND tag IN ('paid', 'packed', 'refunded')"}
+  - {name: s102, to: "log:s102", sql: "category IN ('books', 'tools', 'grocery', 'fashion') AND merchant IN ('m-00002', 'm-00005') AND tag IN ('packed', 'shipped') AND quantity >= 5"}
+  - {name: s103, to: "log:s103", sql: "amount BETWEEN 227560 AND 298988 AND tag IN ('refunded', 'delivered', 'shipped')"}
+  - {name: s104, to: "log:s104", sql: "merchant = 'm-00005' AND tag IN ('refunded', 'delivered') AND quantity >= 2 AND channel = 'store'"}
+  - {name: s105, to: "log:s105", sql: "merchant = 'm-00006' AND tag IN ('created', 'shipped', 'packed')"}
+  - {name: s106, to: "log:s106", sql: "channel = 'app' AND tag IN ('refunded', 'shipped') AND category IN ('pets', 'tools', 'grocery', 'fashion') AND merchant = 'm-00006'"}
+  - {name: s107, to: "log:s107", sql: "NOT (channel = 'partner') AND merchant = 'm-00005'"}
+  - {name: s108, to: "log:s108", sql: "quantity >= 6 AND sku LIKE 'P00009-%' AND tag IN ('shipped', 'created', 'delivered')"}
+  - {name: s109, to: "log:s109", sql: "merchant = 'm-00000' AND coupon IS NOT NULL AND tag IN ('shipped', 'created')"}
+  - {name: s110, to: "log:s110", sql: "tag IN ('paid', 'refunded') AND merchant = 'm-00002' AND amount >= 450000 AND channel = 'app'"}
+  - {name: s111, to: "log:s111", sql: "currency = 'EUR' AND merchant = 'm-00003' AND tag IN ('refunded', 'shipped', 'created')"}
+  - {name: s112, to: "log:s112", sql: "amount >= 260000 AND merchant = 'm-00005' AND region IN ('eu-west', 'africa', 'india') AND tag IN ('shipped', 'refunded', 'paid')"}
+  - {name: s113, to: "log:s113", sql: "amount >= 120000 AND merchant IN ('m-00001', 'm-00006')"}
+  - {name: s114, to: "log:s114", sql: "tag = 'created' AND merchant IN ('m-00000', 'm-00005') AND currency = 'USD'"}
+  - {name: s115, to: "log:s115", sql: "merchant = 'm-00005' AND channel = 'app' AND vip = TRUE"}
+  - {name: s116, to: "log:s116", sql: "tag IN ('refunded', 'delivered') AND amount BETWEEN 490000 AND 890000 AND merchant = 'm-00004'"}
+  - {name: s117, to: "log:s117", sql: "tag IN ('shipped', 'delivered', 'created') AND sku LIKE 'P00003-%' AND quantity >= 2 AND region NOT IN ('india', 'eu-north')"}
+  - {name: s118, to: "log:s118", sql: "merchant = 'm-00001' AND tag IN ('paid', 'packed') AND currency = 'INR'"}
+  - {name: s119, to: "log:s119", sql: "tag IN ('shipped', 'packed', 'created', 'refunded') AND sku LIKE 'P00008-%' AND amount >= 440000"}
+  - {name: s120, to: "log:s120", sql: "tag = 'shipped' AND (merchant = 'm-00006' OR sku LIKE 'P00007-%')"}
+  - {name: s121, to: "log:s121", sql: "tag IN ('delivered', 'refunded', 'created', 'shipped') AND category = 'books' AND merchant = 'm-00000'"}
+  - {name: s122, to: "log:s122", sql: "tag IN ('delivered', 'packed', 'created') AND sku LIKE 'P00006-%'"}
+  - {name: s123, to: "log:s123", sql: "tag IN ('delivered', 'packed', 'shipped') AND merchant = 'm-00004'"}
+  - {name: s124, to: "log:s124", sql: "merchant = 'm-00000' AND channel = 'web' AND tag IN ('created', 'packed')"}
+  - {name: s125, to: "log:s125", sql: "merchant = 'm-00004' AND tag IN ('shipped', 'paid', 'refunded', 'delivered')"}
+  - {name: s126, to: "log:s126", sql: "sku LIKE 'P00011-%' AND vip = TRUE AND tag IN ('paid', 'shipped', 'created')"}
+  - {name: s127, to: "log:s127", sql: "merchant = 'm-00000' AND tag IN ('created', 'shipped') AND category IN ('phones', 'audio', 'garden', 'sports')"}
+  - {name: s128, to: "log:s128", sql: "merchant = 'm-00003'"}
+  - {name: s129, to: "log:s129", sql: "tag IN ('created', 'refunded') AND merchant = 'm-00005'"}
+  - {name: s130, to: "log:s130", sql: "merchant IN ('m-00000', 'm-00002', 'm-00006') AND vip = TRUE AND tag IN ('packed', 'created')"}
+  - {name: s131, to: "log:s131", sql: "channel = 'store' AND merchant = 'm-00005' AND tag IN ('shipped', 'paid')"}
+  - {name: s132, to: "log:s132", sql: "merchant = 'm-00006' AND tag = 'created' AND quantity >= 5"}
+  - {name: s133, to: "log:s133", sql: "tag IN ('created', 'refunded', 'paid', 'shipped') AND merchant IN ('m-00003', 'm-00004')"}
+  - {name: s134, to: "log:s134", sql: "merchant = 'm-00002' AND channel = 'web' AND tag IN ('shipped', 'created', 'refunded')"}
+  - {name: s135, to: "log:s135", sql: "NOT (channel = 'store') AND tag = 'refunded' AND merchant = 'm-00002'"}
+  - {name: s136, to: "log:s136", sql: "amount >= 440000 AND merchant = 'm-00005' AND tag = 'paid'"}
+  - {name: s137, to: "log:s137", sql: "tag IN ('paid', 'delivered', 'created') AND region IN ('eu-north', 'us-east', 'eu-west') AND merchant = 'm-00003'"}
+  - {name: s138, to: "log:s138", sql: "tag = 'shipped' AND channel = 'app' AND merchant = 'm-00005'"}
+  - {name: s139, to: "log:s139", sql: "merchant = 'm-00004' AND currency = 'GBP' AND amount < 610000"}
+  - {name: s140, to: "log:s140", sql: "tag IN ('paid', 'packed', 'created') AND amount BETWEEN 92085 AND 163513"}
+  - {name: s141, to: "log:s141", sql: "tag = 'shipped' AND NOT (channel = 'app') AND merchant = 'm-00005'"}
+  - {name: s142, to: "log:s142", sql: "merchant = 'm-00006' AND tag IN ('created', 'paid', 'shipped', 'packed') AND coupon IS NOT NULL AND region NOT IN ('eu-west', 'eu-north')"}
+  - {name: s143, to: "log:s143", sql: "merchant IN ('m-00001', 'm-00003', 'm-00005') AND currency = 'JPY'"}
+  - {name: s144, to: "log:s144", sql: "category = 'audio' AND merchant = 'm-00001' AND amount BETWEEN 330000 AND 730000"}
+  - {name: s145, to: "log:s145", sql: "region = 'us-west' AND tag IN ('packed', 'delivered', 'created') AND merchant = 'm-00001'"}
+  - {name: s146, to: "log:s146", sql: "merchant = 'm-00001' AND region = 'africa' AND tag IN ('paid', 'created', 'delivered')"}
+  - {name: s147, to: "log:s147", sql: "merchant = 'm-00006' AND amount < 690000 AND tag IN ('created', 'refunded')"}
+  - {name: s148, to: "log:s148", sql: "tag IN ('created', 'paid') AND channel = 'app' AND merchant = 'm-00005'"}
+  - {name: s149, to: "log:s149", sql: "sku LIKE 'P00004-%'"}
+  - {name: s150, to: "log:s150", sql: "vip = TRUE AND tag IN ('shipped', 'paid', 'packed') AND merchant IN ('m-00004', 'm-00005', 'm-00006')"}
+  - {name: s151, to: "log:s151", sql: "(merchant = 'm-00006' OR sku LIKE 'P00005-%') AND channel = 'partner' AND currency = 'GBP' AND tag = 'shipped'"}
+  - {name: s152, to: "log:s152", sql: "tag IN ('delivered', 'shipped', 'paid', 'packed') AND merchant = 'm-00001'"}
+  - {name: s153, to: "log:s153", sql: "amount BETWEEN 75413 AND 146841 AND tag IN ('refunded', 'shipped', 'created')"}
+  - {name: s154, to: "log:s154", sql: "region NOT IN ('us-east', 'us-west') AND tag IN ('packed', 'paid') AND quantity >= 5 AND merchant = 'm-00006'"}
+  - {name: s155, to: "log:s155", sql: "amount BETWEEN 407630 AND 479058 AND tag IN ('refunded', 'created', 'delivered')"}
+  - {name: s156, to: "log:s156", sql: "category IN ('beauty', 'phones', 'garden', 'tools') AND tag = 'paid' AND merchant = 'm-00005'"}
+  - {name: s157, to: "log:s157", sql: "category = 'grocery' AND merchant = 'm-00005'"}
+  - {name: s158, to: "log:s158", sql: "sku LIKE 'P00001-%' AND tag IN ('created', 'packed')"}
+  - {name: s159, to: "log:s159", sql: "tag IN ('delivered', 'created', 'refunded') AND merchant IN ('m-00000', 'm-00004')"}
+  - {name: s160, to: "log:s160", sql: "merchant = 'm-00004' AND channel = 'web' AND amount < 820000 AND tag = 'created'"}
+  - {name: s161, to: "log:s161", sql: "merchant = 'm-00004' AND region NOT IN ('us-west', 'apac') AND tag = 'shipped'"}
+  - {name: s162, to: "log:s162", sql: "region = 'eu-north' AND merchant IN ('m-00002', 'm-00003', 'm-00006') AND currency = 'JPY' AND tag = 'packed'"}
+  - {name: s163, to: "log:s163", sql: "tag IN ('paid', 'created') AND category IN ('sports', 'grocery', 'audio', 'books') AND merchant IN ('m-00000', 'm-00001', 'm-00006')"}
+  - {name: s164, to: "log:s164", sql: "amount BETWEEN 836735 AND 908163 AND tag IN ('created', 'packed')"}
+  - {name: s165, to: "log:s165", sql: "merchant = 'm-00006'"}
+  - {name: s166, to: "log:s166", sql: "tag IN ('shipped', 'refunded', 'paid', 'packed') AND amount BETWEEN 580084 AND 651512"}
+  - {name: s167, to: "log:s167", sql: "merchant = 'm-00004' AND tag IN ('created', 'packed', 'paid', 'shipped') AND NOT (channel = 'app')"}
+  - {name: s168, to: "log:s168", sql: "tag IN ('delivered', 'paid') AND sku LIKE 'P00005-%'"}
+  - {name: s169, to: "log:s169", sql: "channel = 'app' AND merchant = 'm-00000' AND tag IN ('delivered', 'paid')"}
+  - {name: s170, to: "log:s170", sql: "amount BETWEEN 804805 AND 876233 AND tag IN ('refunded', 'packed')"}
+  - {name: s171, to: "log:s171", sql: "merchant = 'm-00000' AND tag = 'refunded'"}
+  - {name: s172, to: "log:s172", sql: "tag IN ('created', 'shipped', 'refunded') AND category IN ('fashion', 'sports', 'garden', 'shoes') AND merchant = 'm-00000'"}
+  - {name: s173, to: "log:s173", sql: "tag IN ('delivered', 'packed', 'paid') AND merchant IN ('m-00001', 'm-00002', 'm-00004') AND region IN ('india', 'africa', 'apac')"}
+  - {name: s174, to: "log:s174", sql: "sku LIKE 'P00009-%' AND NOT (channel = 'app') AND amount BETWEEN 50000 AND 450000 AND tag = 'delivered'"}
+  - {name: s175, to: "log:s175", sql: "category IN ('audio', 'garden', 'phones', 'tools') AND tag IN ('created', 'shipped') AND merchant = 'm-00003'"}
+  - {name: s176, to: "log:s176", sql: "coupon IS NOT NULL AND tag IN ('packed', 'shipped', 'created') AND NOT (channel = 'partner') AND merchant = 'm-00001'"}
+  - {name: s177, to: "log:s177", sql: "merchant = 'm-00004' AND tag = 'delivered'"}
+  - {name: s178, to: "log:s178", sql: "tag IN ('shipped', 'refunded', 'created') AND quantity >= 7 AND sku LIKE 'P00011-%'"}
+  - {name: s179, to: "log:s179", sql: "tag IN ('created', 'refunded', 'shipped') AND sku LIKE 'P00001-%' AND currency = 'INR'"}
+  - {name: s180, to: "log:s180", sql: "category IN ('sports', 'pets', 'grocery', 'phones') AND coupon IS NULL AND merchant = 'm-00000' AND tag IN ('shipped', 'refunded')"}
+  - {name: s181, to: "log:s181", sql: "merchant = 'm-00001' AND tag IN ('paid', 'refunded') AND category IN ('grocery', 'garden', 'beauty', 'sports')"}
+  - {name: s182, to: "log:s182", sql: "NOT (channel = 'web') AND region = 'eu-west' AND merchant = 'm-00006'"}
+  - {name: s183, to: "log:s183", sql: "tag IN ('created', 'refunded', 'packed') AND quantity >= 4 AND merchant IN ('m-00000', 'm-00002', 'm-00005')"}
+  - {name: s184, to: "log:s184", sql: "tag IN ('delivered', 'shipped', 'packed') AND NOT (channel = 'app') AND merchant IN ('m-00001', 'm-00004', 'm-00006') AND coupon IS NULL"}
+  - {name: s185, to: "log:s185", sql: "region IN ('us-east', 'india', 'apac') AND merchant = 'm-00000' AND tag IN ('shipped', 'created', 'refunded', 'delivered')"}
+  - {name: s186, to: "log:s186", sql: "merchant = 'm-00003' AND amount >= 130000 AND category IN ('phones', 'toys', 'fashion', 'sports')"}
+  - {name: s187, to: "log:s187", sql: "merchant = 'm-00000' AND category = 'sports' AND NOT (channel = 'store')"}
+  - {name: s188, to: "log:s188", sql: "merchant = 'm-00006' AND category = 'shoes' AND tag IN ('created', 'refunded')"}
+  - {name: s189, to: "log:s189", sql: "NOT (channel = 'web') AND merchant = 'm-00003'"}
+  - {name: s190, to: "log:s190", sql: "tag IN ('refunded', 'packed', 'shipped') AND amount BETWEEN 282830 AND 354258"}
+  - {name: s191, to: "log:s191", sql: "(merchant = 'm-00003' OR sku LIKE 'P00005-%') AND tag IN ('refunded', 'created') AND category = 'tools'"}
+  - {name: s192, to: "log:s192", sql: "category IN ('phones', 'pets', 'fashion', 'grocery') AND merchant = 'm-00004' AND tag IN ('created', 'delivered', 'packed')"}
+  - {name: s193, to: "log:s193", sql: "tag IN ('packed', 'paid', 'created') AND category IN ('fashion', 'garden', 'phones', 'sports') AND merchant = 'm-00002'"}
+  - {name: s194, to: "log:s194", sql: "amount BETWEEN 179378 AND 250806 AND tag = 'paid'"}
+  - {name: s195, to: "log:s195", sql: "quantity >= 5 AND tag IN ('created', 'delivered', 'packed') AND merchant = 'm-00003'"}
+  - {name: s196, to: "log:s196", sql: "tag IN ('refunded', 'packed', 'shipped', 'created') AND sku LIKE 'P00009-%'"}
+  - {name: s197, to: "log:s197", sql: "channel = 'web' AND merchant = 'm-00005' AND tag IN ('packed', 'delivered', 'paid') AND category = 'phones'"}
+  - {name: s198, to: "log:s198", sql: "merchant = 'm-00002' AND tag IN ('paid', 'created', 'refunded', 'packed')"}
+  - {name: s199, to: "log:s199", sql: "coupon IS NOT NULL AND tag IN ('packed', 'paid') AND merchant = 'm-00003'"}
+  - {name: s200, to: "log:s200", sql: "merchant = 'm-00001' AND category = 'phones' AND vip = TRUE"}
+  - {name: s201, to: "log:s201", sql: "(merchant = 'm-00000' OR sku LIKE 'P00013-%') AND vip = TRUE AND coupon IS NOT NULL AND tag IN ('delivered', 'paid', 'shipped')"}
+  - {name: s202, to: "log:s202", sql: "NOT (channel = 'web') AND merchant = 'm-00001' AND category = 'phones' AND tag IN ('packed', 'delivered', 'paid')"}
+  - {name: s203, to: "log:s203", sql: "vip = TRUE AND tag IN ('paid', 'delivered', 'shipped') AND merchant = 'm-00006'"}
+  - {name: s204, to: "log:s204", sql: "currency = 'INR' AND sku LIKE 'P00006-%'"}
+  - {name: s205, to: "log:s205", sql: "quantity >= 6 AND tag = 'shipped' AND sku LIKE 'P00005-%'"}
+  - {name: s206, to: "log:s206", sql: "tag IN ('packed', 'paid', 'created') AND merchant = 'm-00002' AND amount < 310000"}
+  - {name: s207, to: "log:s207", sql: "tag = 'packed' AND amount BETWEEN 73602 AND 145030"}
+  - {name: s208, to: "log:s208", sql: "merchant = 'm-00005' AND tag IN ('refunded', 'paid', 'created')"}
+  - {name: s209, to: "log:s209", sql: "merchant = 'm-00004'"}
+  - {name: s210, to: "log:s210", sql: "merchant = 'm-00000' AND channel = 'store' AND tag IN ('packed', 'refunded', 'created')"}
+  - {name: s211, to: "log:s211", sql: "merchant = 'm-00005' AND amount < 450000 AND tag = 'delivered'"}
+  - {name: s212, to: "log:s212", sql: "tag IN ('packed', 'refunded') AND amount BETWEEN 127811 AND 199239"}
+  - {name: s213, to: "log:s213", sql: "currency = 'GBP' AND sku LIKE 'P00010-%' AND tag IN ('refunded', 'packed')"}
+  - {name: s214, to: "log:s214", sql: "amount BETWEEN 410000 AND 810000 AND merchant = 'm-00002' AND tag = 'paid' AND region NOT IN ('apac', 'us-west')"}
+  - {name: s215, to: "log:s215", sql: "merchant = 'm-00006'"}
+  - {name: s216, to: "log:s216", sql: "sku LIKE 'P00008-%' AND category = 'audio'"}
+  - {name: s217, to: "log:s217", sql: "amount BETWEEN 367038 AND 438466 AND tag IN ('created', 'delivered', 'paid')"}
+  - {name: s218, to: "log:s218", sql: "tag = 'delivered' AND merchant = 'm-00006'"}
+  - {name: s219, to: "log:s219", sql: "merchant IN ('m-00002', 'm-00005') AND tag IN ('paid', 'created', 'packed')"}
+  - {name: s220, to: "log:s220", sql: "merchant = 'm-00002'"}
+  - {name: s221, to: "log:s221", sql: "merchant IN ('m-00000', 'm-00005') AND tag IN ('created', 'refunded') AND category IN ('shoes', 'garden', 'sports', 'phones') AND NOT (channel = 'web')"}
+  - {name: s222, to: "log:s222", sql: "merchant = 'm-00002' AND tag = 'delivered' AND quantity >= 4"}
+  - {name: s223, to: "log:s223", sql: "tag IN ('created', 'refunded', 'paid') AND quantity >= 2 AND merchant = 'm-00000'"}
+  - {name: s224, to: "log:s224", sql: "currency = 'JPY' AND tag IN ('created', 'shipped', 'refunded', 'delivered') AND merchant IN ('m-00002', 'm-00004', 'm-00006')"}
+  - {name: s225, to: "log:s225", sql: "currency = 'INR' AND merchant = 'm-00000'"}
+  - {name: s226, to: "log:s226", sql: "channel = 'store' AND tag IN ('delivered', 'packed', 'refunded', 'created') AND merchant = 'm-00005'"}
+  - {name: s227, to: "log:s227", sql: "tag = 'created' AND region NOT IN ('us-west', 'eu-north') AND currency = 'USD' AND merchant IN ('m-00001', 'm-00004', 'm-00006')"}
+  - {name: s228, to: "log:s228", sql: "quantity >= 4 AND tag IN ('refunded', 'paid', 'delivered') AND merchant IN ('m-00001', 'm-00003', 'm-00006')"}
+  - {name: s229, to: "log:s229", sql: "merchant = 'm-00005' AND tag IN ('paid', 'shipped', 'created', 'refunded') AND quantity >= 3"}
+  - {name: s230, to: "log:s230", sql: "tag IN ('refunded', 'packed') AND sku LIKE 'P00005-%'"}
+  - {name: s231, to: "log:s231", sql: "tag IN ('packed', 'paid') AND merchant = 'm-00004' AND vip = TRUE"}
+  - {name: s232, to: "log:s232", sql: "merchant = 'm-00004' AND tag IN ('packed', 'created') AND category IN ('tools', 'fashion', 'phones', 'pets')"}
+  - {name: s233, to: "log:s233", sql: "tag IN ('shipped', 'delivered', 'created') AND amount < 880000 AND merchant = 'm-00000'"}
+  - {name: s234, to: "log:s234", sql: "tag IN ('refunded', 'shipped') AND amount BETWEEN 372202 AND 443630"}
+  - {name: s235, to: "log:s235", sql: "category IN ('books', 'fashion', 'phones', 'beauty') AND tag IN ('packed', 'refunded') AND merchant = 'm-00003' AND currency = 'JPY'"}
+  - {name: s236, to: "log:s236", sql: "amount >= 240000 AND tag IN ('refunded', 'shipped') AND merchant = 'm-00002'"}
+  - {name: s237, to: "log:s237", sql: "merchant = 'm-00004' AND tag = 'paid'"}
+  - {name: s238, to: "log:s238", sql: "category = 'phones' AND tag IN ('refunded', 'shipped', 'delivered') AND merchant = 'm-00002'"}
+  - {name: s239, to: "log:s239", sql: "tag IN ('shipped', 'paid', 'delivered') AND vip = TRUE AND merchant = 'm-00005'"}
+  - {name: s240, to: "log:s240", sql: "merchant = 'm-00001' AND tag = 'paid'"}
+  - {name: s241, to: "log:s241", sql: "tag IN ('paid', 'created', 'packed') AND NOT (channel = 'web') AND quantity >= 5 AND sku LIKE 'P00008-%'"}
+  - {name: s242, to: "log:s242", sql: "category = 'toys' AND vip = TRUE AND merchant = 'm-00005' AND tag IN ('packed', 'delivered')"}
+  - {name: s243, to: "log:s243", sql: "amount BETWEEN 639982 AND 711410 AND tag IN ('refunded', 'created')"}
+  - {name: s244, to: "log:s244", sql: "amount BETWEEN 220000 AND 620000 AND merchant = 'm-00004'"}
+  - {name: s245, to: "log:s245", sql: "currency = 'USD' AND merchant = 'm-00003'"}
+  - {name: s246, to: "log:s246", sql: "tag IN ('packed', 'delivered', 'paid') AND merchant = 'm-00002' AND vip = TRUE AND amount >= 230000"}
+  - {name: s247, to: "log:s247", sql: "tag IN ('refunded', 'paid', 'shipped') AND channel = 'web' AND quantity >= 4 AND merchant = 'm-00005'"}
+  - {name: s248, to: "log:s248", sql: "tag IN ('packed', 'refunded', 'delivered') AND region = 'africa' AND currency = 'GBP' AND merchant = 'm-00000'"}
+  - {name: s249, to: "log:s249", sql: "tag IN ('created', 'shipped') AND merchant = 'm-00004'"}
+  - {name: s250, to: "log:s250", sql: "quantity >= 2 AND merchant = 'm-00003'"}
+  - {name: s251, to: "log:s251", sql: "tag IN ('packed', 'paid', 'shipped', 'refunded') AND merchant = 'm-00004' AND vip = TRUE"}
+  - {name: s252, to: "log:s252", sql: "currency = 'JPY' AND category = 'sports' AND merchant = 'm-00000'"}
+  - {name: s253, to: "log:s253", sql: "quantity >= 3 AND (merchant = 'm-00006' OR sku LIKE 'P00004-%') AND tag IN ('shipped', 'created')"}
+  - {name: s254, to: "log:s254", sql: "tag IN ('paid', 'shipped') AND merchant = 'm-00002' AND category IN ('garden', 'beauty', 'shoes', 'phones')"}
+  - {name: s255, to: "log:s255", sql: "amount >= 0 AND merchant = 'm-00001' AND tag IN ('packed', 'delivered', 'shipped')"}
+  - {name: s256, to: "log:s256", sql: "merchant = 'm-00006' AND quantity >= 5 AND tag IN ('created', 'packed')"}
+  - {name: s257, to: "log:s257", sql: "merchant = 'm-00006' AND tag IN ('packed', 'refunded')"}
+  - {name: s258, to: "log:s258", sql: "tag IN ('refunded', 'packed', 'paid') AND merchant = 'm-00003' AND amount BETWEEN 30000 AND 430000 AND category = 'garden'"}
+  - {name: s259, to: "log:s259", sql: "tag IN ('refunded', 'created') AND amount BETWEEN 816683 AND 888111"}
+  - {name: s260, to: "log:s260", sql: "NOT (channel = 'store') AND merchant = 'm-00001' AND tag IN ('created', 'packed')"}
+  - {name: s261, to: "log:s261", sql: "region NOT IN ('us-west', 'india') AND category = 'toys' AND sku LIKE 'P00004-%' AND tag IN ('delivered', 'paid')"}
+  - {name: s262, to: "log:s262", sql: "merchant = 'm-00000' AND tag IN ('shipped', 'packed', 'created')"}
+  - {name: s263, to: "log:s263", sql: "merchant = 'm-00001' AND tag IN ('paid', 'shipped', 'created')"}
+  - {name: s264, to: "log:s264", sql: "region = 'us-east' AND merchant = 'm-00001' AND tag IN ('delivered', 'refunded')"}
+  - {name: s265, to: "log:s265", sql: "sku LIKE 'P00002-%' AND category IN ('pets', 'beauty', 'phones', 'fashion') AND vip = TRUE AND tag IN ('refunded', 'paid', 'delivered')"}
+  - {name: s266, to: "log:s266", sql: "amount >= 200000 AND merchant = 'm-00000' AND tag IN ('packed', 'delivered')"}
+  - {name: s267, to: "log:s267", sql: "channel = 'app' AND sku LIKE 'P00011-%' AND tag IN ('refunded', 'packed')"}
+  - {name: s268, to: "log:s268", sql: "channel = 'partner' AND tag IN ('created', 'refunded') AND amount >= 170000 AND (merchant = 'm-00003' OR sku LIKE 'P00002-%')"}
+  - {name: s269, to: "log:s269", sql: "merchant = 'm-00005' AND tag IN ('shipped', 'packed', 'created') AND NOT (channel = 'app')"}
+  - {name: s270, to: "log:s270", sql: "sku LIKE 'P00012-%' AND tag IN ('shipped', 'refunded')"}
+  - {name: s271, to: "log:s271", sql: "tag = 'paid' AND merchant = 'm-00001' AND region NOT IN ('apac', 'india')"}
+  - {name: s272, to: "log:s272", sql: "category IN ('shoes', 'toys', 'pets', 'garden') AND tag IN ('delivered', 'created') AND sku LIKE 'P00004-%'"}
+  - {name: s273, to: "log:s273", sql: "channel = 'store' AND merchant IN ('m-00000', 'm-00001', 'm-00006') AND amount >= 50000 AND tag IN ('created', 'delivered', 'refunded')"}
+  - {name: s274, to: "log:s274", sql: "tag IN ('packed', 'shipped', 'paid') AND merchant = 'm-00003'"}
+  - {name: s275, to: "log:s275", sql: "tag = 'delivered' AND vip = TRUE AND merchant = 'm-00006'"}
+  - {name: s276, to: "log:s276", sql: "tag IN ('refunded', 'paid') AND NOT (channel = 'store') AND amount BETWEEN 330000 AND 730000 AND sku LIKE 'P00007-%'"}
+  - {name: s277, to: "log:s277", sql: "merchant = 'm-00002' AND quantity >= 5 AND tag = 'refunded'"}
+  - {name: s278, to: "log:s278", sql: "merchant = 'm-00004' AND region = 'india' AND tag IN ('created', 'paid')"}
+  - {name: s279, to: "log:s279", sql: "tag IN ('paid', 'delivered', 'created', 'refunded') AND channel = 'web' AND sku LIKE 'P00009-%'"}
+  - {name: s280, to: "log:s280", sql: "merchant = 'm-00006' AND region IN ('eu-west', 'apac', 'us-east') AND quantity >= 5"}
+  - {name: s281, to: "log:s281", sql: "tag IN ('packed', 'paid', 'delivered') AND category IN ('grocery', 'garden', 'sports', 'shoes') AND coupon IS NOT NULL AND merchant = 'm-00002'"}
+  - {name: s282, to: "log:s282", sql: "tag IN ('delivered', 'paid', 'packed') AND merchant = 'm-00003'"}
+  - {name: s283, to: "log:s283", sql: "region IN ('africa', 'apac', 'latam') AND merchant = 'm-00004'"}
+  - {name: s284, to: "log:s284", sql: "tag IN ('paid', 'packed', 'delivered', 'created') AND amount >= 230000 AND sku LIKE 'P00012-%'"}
+  - {name: s285, to: "log:s285", sql: "merchant = 'm-00003' AND tag IN ('paid', 'delivered', 'created') AND vip = TRUE AND channel = 'app'"}
+  - {name: s286, to: "log:s286", sql: "tag IN ('refunded', 'paid') AND merchant = 'm-00005'"}
+  - {name: s287, to: "log:s287", sql: "amount >= 370000 AND merchant = 'm-00003' AND tag IN ('packed', 'shipped')"}
+  - {name: s288, to: "log:s288", sql: "category = 'pets' AND merchant = 'm-00006'"}
+  - {name: s289, to: "log:s289", sql: "sku LIKE 'P00010-%' AND tag IN ('delivered', 'refunded', 'shipped') AND quantity >= 2"}
+  - {name: s290, to: "log:s290", sql: "NOT (channel = 'app') AND tag IN ('refunded', 'delivered', 'paid') AND sku LIKE 'P00012-%'"}
+  - {name: s291, to: "log:s291", sql: "tag IN ('packed', 'refunded', 'shipped', 'delivered') AND merchant = 'm-00001'"}
+  - {name: s292, to: "log:s292", sql: "category = 'garden' AND merchant = 'm-00005'"}
+  - {name: s293, to: "log:s293", sql: "merchant = 'm-00001' AND tag IN ('shipped', 'created')"}
+  - {name: s294, to: "log:s294", sql: "tag IN ('packed', 'refunded') AND region = 'apac' AND merchant = 'm-00003'"}
+  - {name: s295, to: "log:s295", sql: "tag IN ('paid', 'packed', 'shipped') AND amount BETWEEN 448817 AND 520245"}
+  - {name: s296, to: "log:s296", sql: "category = 'grocery' AND coupon IS NULL AND merchant = 'm-00001' AND tag IN ('paid', 'shipped')"}
+  - {name: s297, to: "log:s297", sql: "region IN ('apac', 'eu-west', 'eu-north') AND merchant = 'm-00005' AND tag IN ('packed', 'shipped', 'created')"}
+  - {name: s298, to: "log:s298", sql: "quantity >= 5 AND tag IN ('paid', 'refunded', 'packed') AND merchant = 'm-00006'"}
+  - {name: s299, to: "log:s299", sql: "region NOT IN ('us-west', 'india') AND tag IN ('shipped', 'delivered') AND merchant = 'm-00000'"}
