@@ -43,7 +43,11 @@ final class RouterEndpoints {
         Station station = endpoint.station();
         Set<Station> stations = endpoint.getComponent().stations();
         this.usage = new Usage(
-                endpoint, station.place(), station.tally(), () -> stations.add(station), () -> stations.remove(station));
+                endpoint,
+                station.place(),
+                station.tally(),
+                () -> stations.add(station),
+                () -> stations.remove(station));
     }
 
     static void refuseRouterOptionsElsewhere(SelectiveEndpoint endpoint) {
@@ -86,7 +90,11 @@ final class RouterEndpoints {
             throw e.in(usage.place());
         }
         return new SubscriberConsumer(
-                usage, processor, router, endpoint.selection().selector(), endpoint.getRouting().getRuleOrder());
+                usage,
+                processor,
+                router,
+                endpoint.selection().selector(),
+                endpoint.getRouting().getRuleOrder());
     }
 
     private Router router(String use, List<String> allowed) {

@@ -162,7 +162,8 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
             }
             if (isRouter()) {
                 throw new SetupException(
-                        "A router has no broker, and so no plan.", "Name an endpoint such as selective:jms:queue:orders.");
+                        "A router has no broker, and so no plan.",
+                        "Name an endpoint such as selective:jms:queue:orders.");
             }
             if (configuration.getMaxDeliveries() < 1) {
                 throw new SetupException("maxDeliveries counts the first delivery too.", "Set it to 1 or more.");

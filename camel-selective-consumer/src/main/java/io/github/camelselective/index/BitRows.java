@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Rows that are tested together, 64 to a word: each cell knows the rows that it allows, and those are ANDed. */
+@SuppressWarnings("ArrayRecordComponent") // The records are private, and never compared.
 final class BitRows {
     /** Neighbouring cells that allow the same rows share their words, which start at {@code offsets[cell]}. */
     private record Column(int axis, int[] offsets, long[] words) {}

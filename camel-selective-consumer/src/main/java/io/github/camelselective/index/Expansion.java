@@ -162,7 +162,8 @@ final class Expansion {
         int end = 0;
         while (end < given.size()) {
             int start = end;
-            while (end < given.size() && given.get(end).axis() == given.get(start).axis()) {
+            while (end < given.size()
+                    && given.get(end).axis() == given.get(start).axis()) {
                 end++;
             }
             Atom atom = end - start == 1 ? given.get(start) : intersection(given.subList(start, end));
@@ -176,7 +177,9 @@ final class Expansion {
     }
 
     private static Atom intersection(List<Atom> onOneAxis) {
-        return new Atom(onOneAxis.get(0).axis(), Cells.intersection(onOneAxis.stream().map(Atom::cells).toList()));
+        return new Atom(
+                onOneAxis.get(0).axis(),
+                Cells.intersection(onOneAxis.stream().map(Atom::cells).toList()));
     }
 
     private static <T> List<T> capped(List<T> tests) {

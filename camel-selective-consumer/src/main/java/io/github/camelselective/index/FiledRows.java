@@ -12,6 +12,7 @@ import java.util.TreeMap;
  * <p>Each axis has a segment tree: a range of cells is filed in a few nodes, and a cell finds it on the way to the
  * root. A node's rows lie side by side in one array, each as its id, its length and three ints for every other atom.
  */
+@SuppressWarnings("ArrayRecordComponent") // The records are private, and never compared.
 final class FiledRows {
     private static final int HEAD = 2;
     private static final int TEST = 3;

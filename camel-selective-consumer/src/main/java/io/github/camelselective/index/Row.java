@@ -53,7 +53,8 @@ record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
                     plain.add(atom.cells().from(0));
                     plain.add(atom.cells().to(0));
                 } else {
-                    rest.add(Stream.concat(row.atoms().stream(), row.extras().stream()).toArray(Extra[]::new));
+                    rest.add(Stream.concat(row.atoms().stream(), row.extras().stream())
+                            .toArray(Extra[]::new));
                 }
             }
             this.ranges = plain.toArray();
@@ -84,7 +85,15 @@ record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
 
     /** One row that holds when any of these does, and that no axis helps to find. */
     static Row anyOf(List<Row> alternatives) {
-        return new Row(List.of(), List.of(new Choice(alternatives)), alternatives.stream().allMatch(Row::exact));
+        List<Row> flat = alternatives.stream().map(Row::withoutChoices).toList();
+        return new Row(List.of(), List.of(new Choice(flat)), flat.stream().allMatch(Row::exact));
+    }
+
+    /** Rows share their choices, so choices within choices could take exponential time to check. */
+    private Row withoutChoices() {
+        List<Extra> plain =
+                extras.stream().filter(extra -> !(extra instanceof Choice)).toList();
+        return plain.size() == extras.size() ? this : new Row(atoms, plain, false);
     }
 
     static boolean allHold(Extra[] extras, int[] placed, Reading reading) {

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -60,7 +61,7 @@ class LiveIndexTest {
         Random random = new Random(7);
         List<Map<String, Object>> messages =
                 Stream.generate(source::headers).limit(20).toList();
-        LiveIndex<Integer> index = new LiveIndex<>(Comparator.naturalOrder(), CompletableFuture::runAsync);
+        LiveIndex<Integer> index = new LiveIndex<>(Comparator.naturalOrder(), ForkJoinPool.commonPool());
         List<Map<Integer, Selector>> versions = new CopyOnWriteArrayList<>(List.of(Map.<Integer, Selector>of()));
         AtomicInteger published = new AtomicInteger();
         AtomicInteger checks = new AtomicInteger();

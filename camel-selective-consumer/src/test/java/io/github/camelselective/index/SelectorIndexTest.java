@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -149,6 +150,19 @@ class SelectorIndexTest {
                 .hasSizeLessThan(200);
         assertThat(index.all(name -> 1)).containsExactly(0);
         assertThat(index.all(name -> name.equals("a199") ? 2 : 1)).isEmpty();
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void deeplyNestedAlternativesDoNotTakeExponentialTime() {
+        String sql = "z = 1";
+        for (int level = 0; level < 80; level++) {
+            sql = "(a = 1 OR b = 1) AND (c <> 'c' OR " + sql + ")";
+        }
+        SelectorIndex index = index(sql);
+
+        assertThat(index.all(Map.of("a", 1, "b", 1, "z", 1)::get)).containsExactly(0);
+        assertThat(index.all(Map.of("a", 1, "b", 1, "z", 2)::get)).isEmpty();
     }
 
     @Test

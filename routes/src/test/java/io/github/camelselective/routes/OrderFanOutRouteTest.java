@@ -12,8 +12,26 @@ import org.junit.jupiter.api.Test;
 
 class OrderFanOutRouteTest extends YamlRouteTestSupport {
     private static final Map<String, Object> ORDER = Map.of(
-            "tag", "paid", "region", "eu-west", "channel", "web", "category", "books", "merchant", "m-00003",
-            "sku", "P00007-001", "amount", 250_000, "currency", "EUR", "quantity", 2, "vip", false);
+            "tag",
+            "paid",
+            "region",
+            "eu-west",
+            "channel",
+            "web",
+            "category",
+            "books",
+            "merchant",
+            "m-00003",
+            "sku",
+            "P00007-001",
+            "amount",
+            250_000,
+            "currency",
+            "EUR",
+            "quantity",
+            2,
+            "vip",
+            false);
 
     OrderFanOutRouteTest() {
         super("classpath:order-fan-out.yaml");
@@ -27,7 +45,9 @@ class OrderFanOutRouteTest extends YamlRouteTestSupport {
             subscribers = RuleSet.read(yaml, "subscribers.yaml").rules();
         }
         assertThat(subscribers).hasSize(300);
-        assertThat(subscribers).filteredOn(rule -> rule.selector().matches(ORDER::get)).hasSizeBetween(5, 30);
+        assertThat(subscribers)
+                .filteredOn(rule -> rule.selector().matches(ORDER::get))
+                .hasSizeBetween(5, 30);
         getMockEndpoint("mock:log:unwanted").expectedBodiesReceived("not an order");
 
         template.sendBodyAndHeaders("jms:topic:orders", "order", ORDER);

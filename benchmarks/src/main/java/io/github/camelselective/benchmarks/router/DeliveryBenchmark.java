@@ -40,7 +40,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Warmup(iterations = 7, time = 1)
 @Measurement(iterations = 5, time = 600, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(value = 1, jvmArgsAppend = {"-Xms1g", "-Xmx1g", "-XX:+UseParallelGC"})
+@Fork(
+        value = 1,
+        jvmArgsAppend = {"-Xms1g", "-Xmx1g", "-XX:+UseParallelGC"})
 public class DeliveryBenchmark {
     private static final String ROUTER = "selective:router:orders";
 
@@ -64,9 +66,10 @@ public class DeliveryBenchmark {
         List<Selector> selectors = sql.stream().map(Selector::parse).toList();
         RouteBuilder.addRoutes(context, builder -> {
             builder.from("direct:in")
-                    .to(contender.equals("dynamic-router")
-                            ? "dynamic-router:orders?recipientMode=allMatch&cacheSize=1000"
-                            : ROUTER + "?match=all&otherwise=log:unmatched?level=OFF");
+                    .to(
+                            contender.equals("dynamic-router")
+                                    ? "dynamic-router:orders?recipientMode=allMatch&cacheSize=1000"
+                                    : ROUTER + "?match=all&otherwise=log:unmatched?level=OFF");
             for (int i = 0; i < rules; i++) {
                 int rule = i;
                 builder.from(contender.equals("router-from") ? ROUTER + "?sql=" + sql.get(i) : "direct:s" + i)
@@ -95,7 +98,8 @@ public class DeliveryBenchmark {
         }
         for (Map<String, Object> headers : workload.messages()) {
             reached.clear();
-            if (route().isFailed() || !reached.stream().boxed().toList().equals(Matchers.expected(selectors, headers))) {
+            if (route().isFailed()
+                    || !reached.stream().boxed().toList().equals(Matchers.expected(selectors, headers))) {
                 throw new IllegalStateException(contender + " has other matches for " + headers);
             }
         }

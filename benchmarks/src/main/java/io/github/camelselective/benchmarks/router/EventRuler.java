@@ -3,15 +3,13 @@ package io.github.camelselective.benchmarks.router;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import software.amazon.event.ruler.GenericMachine;
 
 /** event-ruler at its best: it walks keys in alphabetical order, so the most selective are renamed to come first. */
 final class EventRuler {
-    private static final List<String> FIRST = List.of("merchant", "sku", "tag", "category", "region", "currency", "vip", "channel", "coupon", "quantity");
+    private static final List<String> FIRST =
+            List.of("merchant", "sku", "tag", "category", "region", "currency", "vip", "channel", "coupon", "quantity");
 
     private EventRuler() {}
 

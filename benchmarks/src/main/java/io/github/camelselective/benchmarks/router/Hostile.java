@@ -44,11 +44,16 @@ final class Hostile {
             };
         }
         if (kind < 0.65) {
-            return new Clause(textHeader(), Op.NOT_IN, Stream.generate(this::word).limit(2 + random.nextInt(10)).toList());
+            return new Clause(
+                    textHeader(),
+                    Op.NOT_IN,
+                    Stream.generate(this::word).limit(2 + random.nextInt(10)).toList());
         }
         return kind < 0.8
                 ? contains()
-                : Clause.any(Stream.generate(this::alternative).limit(8 + random.nextInt(17)).toList());
+                : Clause.any(Stream.generate(this::alternative)
+                        .limit(8 + random.nextInt(17))
+                        .toList());
     }
 
     private Clause alternative() {

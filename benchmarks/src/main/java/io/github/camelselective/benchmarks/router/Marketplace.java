@@ -20,8 +20,8 @@ final class Marketplace {
     private static final List<String> CHANNELS = List.of("web", "app", "store", "partner");
     private static final List<String> CURRENCIES = List.of("EUR", "USD", "GBP", "JPY", "INR");
     private static final List<String> COUPONS = List.of("WELCOME", "SPRING", "LOYAL", "STAFF");
-    private static final List<String> CATEGORIES = List.of(
-            "books toys garden grocery fashion shoes audio phones sports beauty tools pets".split(" ", -1));
+    private static final List<String> CATEGORIES =
+            List.of("books toys garden grocery fashion shoes audio phones sports beauty tools pets".split(" ", -1));
     private static final int MAX_AMOUNT = 1_000_000;
     private static final int MARKETPLACE_WIDE = 100;
     private static final int SUBSCRIPTIONS_PER_MERCHANT = 28;
@@ -67,7 +67,10 @@ final class Marketplace {
         if (kind < 0.68) {
             clauses.add(Clause.of("merchant", Op.EQ, merchant()));
         } else if (kind < 0.78) {
-            clauses.add(new Clause("merchant", Op.IN, Stream.generate(this::merchant).limit(3).distinct().sorted().toList()));
+            clauses.add(new Clause(
+                    "merchant",
+                    Op.IN,
+                    Stream.generate(this::merchant).limit(3).distinct().sorted().toList()));
         } else if (kind < 0.95) {
             clauses.add(Clause.of("sku", Op.PREFIX, productLine()));
         } else {

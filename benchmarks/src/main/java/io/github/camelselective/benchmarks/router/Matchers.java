@@ -13,12 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.activemq.artemis.selector.filter.BooleanExpression;
-import org.apache.activemq.artemis.selector.filter.Filterable;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.DefaultExchange;
-import org.apache.rocketmq.filter.expression.EvaluationContext;
 import org.apache.rocketmq.filter.expression.Expression;
 
 /** The contenders at finding all matches. Each gets the messages beforehand, in the form that it reads fastest. */
@@ -45,7 +43,8 @@ final class Matchers {
                     ? IntStream.of(numbers).boxed().toList()
                     : ((Collection<?>) found).stream().sorted().toList();
             if (!actual.equals(expected(selectors, workload.messages().get(i)))) {
-                throw new IllegalStateException(name + " has other matches for " + workload.messages().get(i));
+                throw new IllegalStateException(
+                        name + " has other matches for " + workload.messages().get(i));
             }
         }
         return matcher;
@@ -59,7 +58,9 @@ final class Matchers {
     }
 
     private static Matcher create(String name, Workload workload, List<Selector> selectors) throws Exception {
-        List<MessageView> views = workload.messages().stream().<MessageView>map(headers -> headers::get).toList();
+        List<MessageView> views = workload.messages().stream()
+                .<MessageView>map(headers -> headers::get)
+                .toList();
         return switch (name) {
             case "index" -> indexed(selectors, views);
             case "index-camel" -> indexed(selectors, camelMessages(workload));
@@ -107,7 +108,8 @@ final class Matchers {
         for (String sql : workload.sql()) {
             rules.add(org.apache.activemq.artemis.selector.impl.SelectorParser.parse(sql));
         }
-        List<ArtemisMessage> messages = workload.messages().stream().map(ArtemisMessage::of).toList();
+        List<ArtemisMessage> messages =
+                workload.messages().stream().map(ArtemisMessage::of).toList();
         return scan(rules, messages, BooleanExpression::matches);
     }
 
@@ -117,7 +119,8 @@ final class Matchers {
             rules.add(org.apache.rocketmq.filter.parser.SelectorParser.parse(
                     sql.replaceAll("LIKE '([^%']*)%'", "STARTSWITH '$1'")));
         }
-        List<RocketMqMessage> messages = workload.messages().stream().map(RocketMqMessage::new).toList();
+        List<RocketMqMessage> messages =
+                workload.messages().stream().map(RocketMqMessage::new).toList();
         return scan(rules, messages, (rule, message) -> Boolean.TRUE.equals(rule.evaluate(message)));
     }
 }

@@ -13,8 +13,6 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs all of the router's benchmarks, prints each figure beside its best peer's, and writes them as the CSV that
@@ -66,11 +64,18 @@ public final class RouterReport {
                 // At this size event-ruler takes minutes and gigabytes to build.
                 figures.addAll(run(
                         part,
-                        matching(part).param("rules", "300000").param("contender", "index", "index-camel", "rocketmq")));
+                        matching(part)
+                                .param("rules", "300000")
+                                .param("contender", "index", "index-camel", "rocketmq")));
             }
             case "hostile" ->
-                figures.addAll(run(part, matching(part).param("rules", "30", "300", "3000", "30000").param("contender", "index", "scan")));
-            case "delivery" -> figures.addAll(run(part, new OptionsBuilder().include(DeliveryBenchmark.class.getName())));
+                figures.addAll(run(
+                        part,
+                        matching(part)
+                                .param("rules", "30", "300", "3000", "30000")
+                                .param("contender", "index", "scan")));
+            case "delivery" ->
+                figures.addAll(run(part, new OptionsBuilder().include(DeliveryBenchmark.class.getName())));
             default -> figures.addAll(SetUpCosts.measure());
         }
         figures.sort(Comparator.comparing(Figure::measure).thenComparingInt(Figure::rules));
@@ -84,7 +89,10 @@ public final class RouterReport {
     /** Takes the median of the iterations, which one hiccup of the machine does not move. */
     private static List<Figure> run(String measure, ChainedOptionsBuilder options) throws RunnerException {
         List<Figure> figures = new ArrayList<>();
-        for (RunResult result : new Runner(options.shouldFailOnError(true).verbosity(VerboseMode.SILENT).build()).run()) {
+        for (RunResult result : new Runner(options.shouldFailOnError(true)
+                        .verbosity(VerboseMode.SILENT)
+                        .build())
+                .run()) {
             figures.add(new Figure(
                     measure,
                     Integer.parseInt(result.getParams().getParam("rules")),

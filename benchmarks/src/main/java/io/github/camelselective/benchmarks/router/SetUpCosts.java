@@ -33,7 +33,9 @@ final class SetUpCosts {
         List<String> sql = workload.sql();
         List<List<String>> patterns = EventRuler.patterns(workload);
         // Both start from text. Each warms up for a few seconds, so that the time is of compiled code.
-        costs.build("index", () -> SelectorIndex.of(sql.stream().map(Selector::parse).toList()));
+        costs.build(
+                "index",
+                () -> SelectorIndex.of(sql.stream().map(Selector::parse).toList()));
         costs.build("event-ruler", () -> EventRuler.build(patterns));
         costs.subscribe(sql);
         costs.addRoutes("warm-up", sql);
@@ -41,7 +43,9 @@ final class SetUpCosts {
             costs.addRoutes(contender, sql);
             costs.startRoutes(contender, sql);
         }
-        return costs.figures.stream().filter(figure -> !figure.contender().equals("warm-up")).toList();
+        return costs.figures.stream()
+                .filter(figure -> !figure.contender().equals("warm-up"))
+                .toList();
     }
 
     private void build(String contender, Callable<Object> builder) throws Exception {
@@ -52,17 +56,25 @@ final class SetUpCosts {
         long heap = usedHeap();
         long start = System.nanoTime();
         Object built = builder.call();
-        figures.add(new Figure("build", RULES, contender, millisSince(start), "ms"));
-        figures.add(new Figure("memory", RULES, contender, (usedHeap() - heap) / 1e6, "MB"));
-        Reference.reachabilityFence(built);
+        try {
+            figures.add(new Figure("build", RULES, contender, millisSince(start), "ms"));
+            figures.add(new Figure("memory", RULES, contender, (usedHeap() - heap) / 1e6, "MB"));
+        } finally {
+            Reference.reachabilityFence(built);
+        }
     }
 
     private void subscribe(List<String> sql) throws Exception {
         try (CamelContext context = new DefaultCamelContext()) {
             context.start();
-            Router router = context.getComponent("selective", SelectiveComponent.class).router("orders");
+            Router router =
+                    context.getComponent("selective", SelectiveComponent.class).router("orders");
             long heap = usedHeap();
-            oneByOne("subscribe", "router", RULES, i -> router.subscribe("s" + i, 0, Selector.parse(sql.get(i)), "direct:s" + i % 100));
+            oneByOne(
+                    "subscribe",
+                    "router",
+                    RULES,
+                    i -> router.subscribe("s" + i, 0, Selector.parse(sql.get(i)), "direct:s" + i % 100));
             figures.add(new Figure("memory", RULES, "router", (usedHeap() - heap) / 1e6, "MB"));
         }
     }
@@ -70,9 +82,14 @@ final class SetUpCosts {
     private void startRoutes(String contender, List<String> sql) throws Exception {
         try (CamelContext context = new DefaultCamelContext()) {
             context.setAutoStartup(false);
-            RouteBuilder.addRoutes(context, builder -> IntStream.range(0, ROUTES).forEach(i -> route(builder, contender, i, sql)));
+            RouteBuilder.addRoutes(
+                    context, builder -> IntStream.range(0, ROUTES).forEach(i -> route(builder, contender, i, sql)));
             context.start();
-            oneByOne("start-routes", contender, ROUTES, i -> context.getRouteController().startRoute("s" + i));
+            oneByOne(
+                    "start-routes",
+                    contender,
+                    ROUTES,
+                    i -> context.getRouteController().startRoute("s" + i));
         }
     }
 
@@ -89,7 +106,10 @@ final class SetUpCosts {
     }
 
     private static void route(RouteBuilder builder, String contender, int number, List<String> sql) {
-        builder.from(contender.equals("direct") ? "direct:s" + number : "selective:router:orders?sql=" + sql.get(number))
+        builder.from(
+                        contender.equals("direct")
+                                ? "direct:s" + number
+                                : "selective:router:orders?sql=" + sql.get(number))
                 .routeId("s" + number)
                 .process(exchange -> {});
     }

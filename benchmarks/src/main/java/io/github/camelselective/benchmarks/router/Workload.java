@@ -15,7 +15,10 @@ record Workload(List<List<Clause>> subscriptions, List<Map<String, Object>> mess
     static Workload of(int size, IntFunction<List<Clause>> subscription, IntFunction<Map<String, Object>> message) {
         return new Workload(
                 IntStream.range(0, size).mapToObj(subscription).toList(),
-                IntStream.range(0, MESSAGES).mapToObj(message).map(Workload::decoded).toList());
+                IntStream.range(0, MESSAGES)
+                        .mapToObj(message)
+                        .map(Workload::decoded)
+                        .toList());
     }
 
     List<String> sql() {

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param rules the rules in force, in the order in which they are tried
  */
 public record RouterCounts(
-        String router, long unmatched, long unreadable, @Nullable String reloadFailure, List<RuleCounts> rules) {
+        String router,
+        long unmatched,
+        long unreadable,
+        @Nullable String reloadFailure,
+        List<RuleCounts> rules) {
 
     /**
      * How the deliveries to one rule ended. The counts carry on when the rule is replaced or reloaded.

@@ -59,7 +59,8 @@ public final class Routers {
 
     public void start() {
         // Its thread starts with the first task, so a component without routers has none.
-        background = context.get().getExecutorServiceManager().newSingleThreadScheduledExecutor(this, "SelectiveRouter");
+        background =
+                context.get().getExecutorServiceManager().newSingleThreadScheduledExecutor(this, "SelectiveRouter");
         byUri.values().forEach(destination -> ServiceHelper.startService(destination.processor()));
     }
 

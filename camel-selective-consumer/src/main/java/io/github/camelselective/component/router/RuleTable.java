@@ -103,7 +103,9 @@ final class RuleTable {
         return byName.values().stream()
                 .sorted(Subscription.ORDER)
                 .map(rule -> new RuleCounts(
-                        rule.name(), rule.tally().get(Ending.SELECTED), rule.tally().get(Ending.FAILED)))
+                        rule.name(),
+                        rule.tally().get(Ending.SELECTED),
+                        rule.tally().get(Ending.FAILED)))
                 .toList();
     }
 }

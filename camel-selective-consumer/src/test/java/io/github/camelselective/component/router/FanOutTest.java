@@ -7,6 +7,7 @@ import io.github.camelselective.component.router.RouterCounts.RuleCounts;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.transport.jms.Brokers;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -29,7 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.io.BufferedInputStream;
 
 class FanOutTest extends WithRouter {
     private static Processor throwing(Exception error) {
@@ -42,7 +42,8 @@ class FanOutTest extends WithRouter {
     void eachDestinationGetsItsOwnCopyAndUnitOfWork() {
         for (String rule : List.of("a", "b")) {
             router.subscribe(rule, 0, EVERYTHING, exchange -> {
-                arrivals.add(exchange.getProperty(Router.RULE_PROPERTY) + ":" + exchange.getIn().getHeader("total"));
+                arrivals.add(exchange.getProperty(Router.RULE_PROPERTY) + ":"
+                        + exchange.getIn().getHeader("total"));
                 exchange.getIn().setHeader("total", "changed");
                 exchange.setRouteStop(true);
                 exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
@@ -70,7 +71,8 @@ class FanOutTest extends WithRouter {
             context.setStreamCaching(kind.equals("cached") || kind.equals("spooled"));
             context.getStreamCachingStrategy().setSpoolEnabled(kind.equals("spooled"));
             context.getStreamCachingStrategy().setSpoolThreshold(1);
-            context.getStreamCachingStrategy().setSpoolDirectory(spool.resolve("spool").toFile());
+            context.getStreamCachingStrategy()
+                    .setSpoolDirectory(spool.resolve("spool").toFile());
         })) {
             streams.add(builder -> {
                 builder.from("direct:in").to(ALL).process(read);
@@ -88,7 +90,8 @@ class FanOutTest extends WithRouter {
                                     : new BufferedInputStream(
                                             new ByteArrayInputStream(json.getBytes(StandardCharsets.UTF_8))));
 
-            Routes.await().untilAsserted(() -> assertThat(List.copyOf(arrivals)).containsExactly(json, json, json, json));
+            Routes.await()
+                    .untilAsserted(() -> assertThat(List.copyOf(arrivals)).containsExactly(json, json, json, json));
         }
     }
 
@@ -122,7 +125,9 @@ class FanOutTest extends WithRouter {
         });
         routes.consume("broken", FIRST, throwing(new IOException("always")));
         routes.add(builder -> builder.from("direct:in")
-                .errorHandler(builder.deadLetterChannel("direct:dead").maximumRedeliveries(2).redeliveryDelay(0))
+                .errorHandler(builder.deadLetterChannel("direct:dead")
+                        .maximumRedeliveries(2)
+                        .redeliveryDelay(0))
                 .to(ALL));
 
         assertThat(send("direct:in", 1, 5).getException()).isNull();
@@ -135,8 +140,13 @@ class FanOutTest extends WithRouter {
     void sendingAgainAfterACaughtFailureReachesEveryRuleAgain() throws Exception {
         router.subscribe("broken", 0, EVERYTHING, throwing(new IOException("always")));
         router.subscribe("fine", 0, EVERYTHING, note("fine"));
-        routes.add(builder ->
-                builder.from("direct:in").loop(2).doTry().to(ALL).doCatch(IOException.class).log("caught").end());
+        routes.add(builder -> builder.from("direct:in")
+                .loop(2)
+                .doTry()
+                .to(ALL)
+                .doCatch(IOException.class)
+                .log("caught")
+                .end());
 
         send("direct:in", 1, 5);
 
@@ -201,10 +211,15 @@ class FanOutTest extends WithRouter {
     @Test
     void aTransactedExchangeStaysOnItsThreadAndTakesOverARollback() throws Exception {
         List<Object> seen = new ArrayList<>();
-        routes.add(builder -> builder.from(FIRST).routeId("a").to("seda:a?waitForTaskToComplete=Never").markRollbackOnly());
-        router.subscribe("b", 0, EVERYTHING, exchange -> seen.addAll(List.of(Thread.currentThread(), exchange.isTransacted())));
+        routes.add(builder -> builder.from(FIRST)
+                .routeId("a")
+                .to("seda:a?waitForTaskToComplete=Never")
+                .markRollbackOnly());
+        router.subscribe(
+                "b", 0, EVERYTHING, exchange -> seen.addAll(List.of(Thread.currentThread(), exchange.isTransacted())));
 
-        Exchange sent = routes.template().send(ALL, exchange -> exchange.getExchangeExtension().setTransacted(true));
+        Exchange sent = routes.template()
+                .send(ALL, exchange -> exchange.getExchangeExtension().setTransacted(true));
 
         assertThat(seen).containsExactly(Thread.currentThread(), true);
         assertThat(sent.isRollbackOnly()).isTrue();

@@ -11,6 +11,7 @@ import io.github.camelselective.testkit.LogCapture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -22,9 +23,8 @@ import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.support.service.ServiceSupport;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.function.ThrowingConsumer;
-import java.nio.file.StandardCopyOption;
+import org.junit.jupiter.api.io.TempDir;
 
 class LiveChangesTest extends WithRouter {
     @TempDir
@@ -33,8 +33,7 @@ class LiveChangesTest extends WithRouter {
     private String ruleFile(String name, String sql, String to) throws IOException {
         Path written = Files.writeString(
                 folder.resolve("next"), "rules:\n  - {name: " + name + ", sql: " + sql + ", to: '" + to + "'}\n");
-        return "ruleSet=file:"
-                + Files.move(written, folder.resolve("rules.yaml"), StandardCopyOption.ATOMIC_MOVE);
+        return "ruleSet=file:" + Files.move(written, folder.resolve("rules.yaml"), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Sends from another thread while {@code change} repeats, and checks that each message arrived once. */
@@ -66,7 +65,8 @@ class LiveChangesTest extends WithRouter {
         entry(ALL);
 
         underTraffic(500, i -> {
-            router.subscribe("r", i, Selector.parse("total > -" + i), i % 2 == 0 ? "direct:detour" : "direct:somewhere");
+            router.subscribe(
+                    "r", i, Selector.parse("total > -" + i), i % 2 == 0 ? "direct:detour" : "direct:somewhere");
             router.subscribe("other" + i % 20, 0, Selector.parse("total = 6"), "log:never");
             router.unsubscribe("other" + (i + 7) % 20);
         });
@@ -102,7 +102,8 @@ class LiveChangesTest extends WithRouter {
 
     @Test
     void aRouteIsARuleOnlyWhileItRuns() throws Exception {
-        routes.add(builder -> builder.from(FIRST).routeId("r").autoStartup(false).process(note("r")));
+        routes.add(
+                builder -> builder.from(FIRST).routeId("r").autoStartup(false).process(note("r")));
         assertThat(ruleNames()).isEmpty();
 
         routes.context.getRouteController().startRoute("r");
@@ -151,17 +152,20 @@ class LiveChangesTest extends WithRouter {
                         entered.countDown();
                         // Routes stop in the reverse order of their start, so the subscriber's turn has passed.
                         Routes.await()
-                                .until(() -> !((ServiceSupport) routes.context.getRoute("marker").getConsumer())
+                                .until(() -> !((ServiceSupport) routes.context
+                                                .getRoute("marker")
+                                                .getConsumer())
                                         .isStarted());
                     })
                     .to(ALL + "&otherwise=log:lost");
             builder.from("timer:marker?period=3600000").routeId("marker").stop();
             builder.from(FIRST).process(note("subscriber"));
         });
-        routes.template().asyncSendBody("direct:in", "body");
+        CompletableFuture<Object> sent = routes.template().asyncSendBody("direct:in", "body");
         entered.await();
 
         routes.close();
+        sent.get();
 
         assertThat(arrivals).hasSize(1);
     }
@@ -194,7 +198,9 @@ class LiveChangesTest extends WithRouter {
             Routes.await().until(() -> router.counts().reloadFailure() == null);
 
             assertThat(ruleNames()).containsExactly("next");
-            assertThat(log.lines()).filteredOn(line -> line.contains("keeps its old rules")).hasSize(1);
+            assertThat(log.lines())
+                    .filteredOn(line -> line.contains("keeps its old rules"))
+                    .hasSize(1);
         }
     }
 
@@ -205,7 +211,8 @@ class LiveChangesTest extends WithRouter {
         routes.add(builder -> builder.from("direct:second").routeId("second").to(uri + "&match=all"));
         routes.ruleSet("other", "x", "");
 
-        assertThat(refusal(() -> routes.add(builder -> builder.from("direct:third").to(FIRST + "?ruleSet=#other"))))
+        assertThat(refusal(
+                        () -> routes.add(builder -> builder.from("direct:third").to(FIRST + "?ruleSet=#other"))))
                 .contains("already has the rule set file:");
         routes.remove("in");
         assertThat(ruleNames()).containsExactly("r");

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
-import org.apache.camel.spi.ResourceLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,13 +41,15 @@ class RouterDocsTest extends WithRouter {
     @Test
     void theJavaExampleLeavesOneRule() throws Exception {
         CamelContext context = routes.context;
-        Router orders = context.getComponent("selective", SelectiveComponent.class).router("orders");
+        Router orders =
+                context.getComponent("selective", SelectiveComponent.class).router("orders");
         orders.subscribe("any", 9, Selector.parse(""), "direct:rest");
         orders.subscribe("big", 1, Selector.parse("total > 100"), "direct:review");
         orders.unsubscribe("any");
 
         assertThat(ruleNames()).containsExactly("big");
-        assertThat(Files.readString(Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java")))
+        assertThat(Files.readString(
+                        Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java")))
                 .containsIgnoringWhitespaces(blocks("java").get(0));
     }
 }

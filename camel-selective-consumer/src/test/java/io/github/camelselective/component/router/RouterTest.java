@@ -14,11 +14,11 @@ import io.github.camelselective.testkit.Ledger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.camel.component.mock.MockEndpoint;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.BiFunction;
 
 class RouterTest extends WithRouter {
     @Test
@@ -40,7 +40,10 @@ class RouterTest extends WithRouter {
         places("z", "y");
         routes.context
                 .getRegistry()
-                .bind("rules", RuleSet.of(List.of(new Rule("z", EVERYTHING, "direct:z"), new Rule("y", EVERYTHING, "direct:y"))));
+                .bind(
+                        "rules",
+                        RuleSet.of(
+                                List.of(new Rule("z", EVERYTHING, "direct:z"), new Rule("y", EVERYTHING, "direct:y"))));
         routes.add(builder -> {
             builder.from(FIRST + "?ruleOrder=1").routeId("last").process(note("last"));
             builder.from(FIRST).routeId("c").process(note("c"));
@@ -91,7 +94,8 @@ class RouterTest extends WithRouter {
                 .asyncDelayed()
                 .transform(builder.simple("from ${exchangeProperty.CamelSelectiveRule}")));
 
-        assertThat(routes.template().requestBody(FIRST, "{\"kind\": \"quote\"}")).isEqualTo("from quotes");
+        assertThat(routes.template().requestBody(FIRST, "{\"kind\": \"quote\"}"))
+                .isEqualTo("from quotes");
         assertThat(routes.counts("quotes").selected()).isEqualTo(1);
     }
 
@@ -141,10 +145,7 @@ class RouterTest extends WithRouter {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             to   | router:orders?sql=a = 1            | Sending to a router has no option sql
             to   | router:orders?macth=all            | has no option macth
             to   | router:orders?match=some           | one of first, all

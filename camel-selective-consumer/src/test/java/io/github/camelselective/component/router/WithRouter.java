@@ -43,11 +43,15 @@ abstract class WithRouter {
     }
 
     Exchange send(String uri, Object id, Object total) {
-        return routes.template().send(uri, exchange -> exchange.getIn()
-                .setHeaders(new HashMap<>(Map.of(Ledger.ID, id, "total", total))));
+        return routes.template()
+                .send(
+                        uri,
+                        exchange -> exchange.getIn().setHeaders(new HashMap<>(Map.of(Ledger.ID, id, "total", total))));
     }
 
     List<String> ruleNames() {
-        return router.counts().rules().stream().map(RouterCounts.RuleCounts::rule).toList();
+        return router.counts().rules().stream()
+                .map(RouterCounts.RuleCounts::rule)
+                .toList();
     }
 }
