@@ -15,7 +15,7 @@ INK, FAINT, GRID = "#1f2328", "#59636e", "#e3e7eb"
 
 # Contender, label, colour, dashes.
 SERIES = (
-    ("artemis", "Artemis selectors, scanned", "#8c959f", "2 3"),
+    ("artemis", "Artemis selectors, scanned", "#6e7781", "2 3"),
     ("rocketmq", "RocketMQ filters, scanned", "#59636e", "none"),
     ("event-ruler", "event-ruler", "#bc4c00", "none"),
     ("index-camel", "selective, on a Camel message", "#0969da", "6 4"),
@@ -40,8 +40,9 @@ def read(path: Path) -> dict[str, Points]:
 
 
 def duration(micros: float) -> str:
-    value, unit = (micros / 1000, "ms") if micros >= 1000 else (micros, "µs")
-    return f"{float(f'{value:.2g}'):g} {unit}"
+    rounded = float(f"{micros:.2g}")
+    scale, unit = (1e6, "s") if rounded >= 1e6 else (1e3, "ms") if rounded >= 1e3 else (1, "µs")
+    return f"{rounded / scale:g} {unit}"
 
 
 def text(x: float, y: float, content: str, colour: str = FAINT, anchor: str = "start", size: int = 13) -> str:

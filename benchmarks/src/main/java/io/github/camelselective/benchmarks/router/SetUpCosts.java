@@ -19,7 +19,7 @@ final class SetUpCosts {
     private static final int RULES = 30_000;
     private static final int ROUTES = 3_000;
     private static final int PARTS = 4;
-    private static final int WARM_UP_MILLIS = 4_000;
+    private static final int BUILDING_MILLIS = 8_000;
 
     private interface Step {
         void take(int number) throws Exception;
@@ -32,7 +32,7 @@ final class SetUpCosts {
         Workload workload = Marketplace.of(RULES);
         List<String> sql = workload.sql();
         List<List<String>> patterns = EventRuler.patterns(workload);
-        // Both start from text. Each warms up for a few seconds, so that the time is of compiled code.
+        // Both start from text. Each is built again and again, and its quickest time counts.
         costs.build(
                 "index",
                 () -> SelectorIndex.of(sql.stream().map(Selector::parse).toList()));
@@ -49,15 +49,19 @@ final class SetUpCosts {
     }
 
     private void build(String contender, Callable<Object> builder) throws Exception {
-        long warmUp = System.nanoTime();
-        while (millisSince(warmUp) < WARM_UP_MILLIS) {
-            builder.call();
-        }
         long heap = usedHeap();
-        long start = System.nanoTime();
-        Object built = builder.call();
+        long begun = System.nanoTime();
+        double quickest = Double.MAX_VALUE;
+        Object built = null;
+        for (int round = 0; round < 2 || millisSince(begun) < BUILDING_MILLIS; round++) {
+            // Frees the last one for the collector, so that it is no burden on the next.
+            built = null;
+            long start = System.nanoTime();
+            built = builder.call();
+            quickest = Math.min(quickest, millisSince(start));
+        }
         try {
-            figures.add(new Figure("build", RULES, contender, millisSince(start), "ms"));
+            figures.add(new Figure("build", RULES, contender, quickest, "ms"));
             figures.add(new Figure("memory", RULES, contender, (usedHeap() - heap) / 1e6, "MB"));
         } finally {
             Reference.reachabilityFence(built);
