@@ -54,6 +54,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "maxdeliveries":
         case "maxDeliveries": getOrCreateConfiguration(target).setMaxDeliveries(property(camelContext, int.class, value)); return true;
         case "otherwise": getOrCreateRouting(target).setOtherwise(property(camelContext, java.lang.String.class, value)); return true;
+        case "ownqueue":
+        case "ownQueue": getOrCreateConfiguration(target).setOwnQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": getOrCreateConfiguration(target).setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
         case "routing": target.setRouting(property(camelContext, io.github.camelselective.component.router.RouterOptions.class, value)); return true;
         case "ruleorder":
@@ -66,6 +68,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "strictTypes": getOrCreateConfiguration(target).setStrictTypes(property(camelContext, java.lang.Boolean.class, value)); return true;
         case "tagheader":
         case "tagHeader": getOrCreateConfiguration(target).setTagHeader(property(camelContext, java.lang.String.class, value)); return true;
+        case "tagroutingkey":
+        case "tagRoutingKey": getOrCreateConfiguration(target).setTagRoutingKey(property(camelContext, java.lang.String.class, value)); return true;
         case "unclaimedafter":
         case "unclaimedAfter": getOrCreateConfiguration(target).setUnclaimedAfter(property(camelContext, java.time.Duration.class, value)); return true;
         case "unclaimedqueue":
@@ -94,6 +98,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
         case "otherwise": return java.lang.String.class;
+        case "ownqueue":
+        case "ownQueue": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
         case "routing": return io.github.camelselective.component.router.RouterOptions.class;
         case "ruleorder":
@@ -106,6 +112,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "strictTypes": return java.lang.Boolean.class;
         case "tagheader":
         case "tagHeader": return java.lang.String.class;
+        case "tagroutingkey":
+        case "tagRoutingKey": return java.lang.String.class;
         case "unclaimedafter":
         case "unclaimedAfter": return java.time.Duration.class;
         case "unclaimedqueue":
@@ -135,6 +143,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "maxdeliveries":
         case "maxDeliveries": return getOrCreateConfiguration(target).getMaxDeliveries();
         case "otherwise": return getOrCreateRouting(target).getOtherwise();
+        case "ownqueue":
+        case "ownQueue": return getOrCreateConfiguration(target).getOwnQueue();
         case "pushdown": return getOrCreateConfiguration(target).getPushdown();
         case "routing": return target.getRouting();
         case "ruleorder":
@@ -147,6 +157,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "strictTypes": return getOrCreateConfiguration(target).getStrictTypes();
         case "tagheader":
         case "tagHeader": return getOrCreateConfiguration(target).getTagHeader();
+        case "tagroutingkey":
+        case "tagRoutingKey": return getOrCreateConfiguration(target).getTagRoutingKey();
         case "unclaimedafter":
         case "unclaimedAfter": return getOrCreateConfiguration(target).getUnclaimedAfter();
         case "unclaimedqueue":

@@ -41,6 +41,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "maxdeliveries":
         case "maxDeliveries": target.getConfiguration().setMaxDeliveries(property(camelContext, int.class, value)); return true;
         case "otherwise": target.getRouting().setOtherwise(property(camelContext, java.lang.String.class, value)); return true;
+        case "ownqueue":
+        case "ownQueue": target.getConfiguration().setOwnQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": target.getConfiguration().setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
         case "rule": target.setRule(property(camelContext, java.lang.String.class, value)); return true;
         case "ruleorder":
@@ -54,6 +56,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "strictTypes": target.getConfiguration().setStrictTypes(property(camelContext, java.lang.Boolean.class, value)); return true;
         case "tagheader":
         case "tagHeader": target.getConfiguration().setTagHeader(property(camelContext, java.lang.String.class, value)); return true;
+        case "tagroutingkey":
+        case "tagRoutingKey": target.getConfiguration().setTagRoutingKey(property(camelContext, java.lang.String.class, value)); return true;
         case "tags": target.setTags(property(camelContext, java.lang.String.class, value)); return true;
         case "unclaimedafter":
         case "unclaimedAfter": target.getConfiguration().setUnclaimedAfter(property(camelContext, java.time.Duration.class, value)); return true;
@@ -84,6 +88,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
         case "otherwise": return java.lang.String.class;
+        case "ownqueue":
+        case "ownQueue": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
         case "rule": return java.lang.String.class;
         case "ruleorder":
@@ -97,6 +103,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "strictTypes": return java.lang.Boolean.class;
         case "tagheader":
         case "tagHeader": return java.lang.String.class;
+        case "tagroutingkey":
+        case "tagRoutingKey": return java.lang.String.class;
         case "tags": return java.lang.String.class;
         case "unclaimedafter":
         case "unclaimedAfter": return java.time.Duration.class;
@@ -128,6 +136,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "maxdeliveries":
         case "maxDeliveries": return target.getConfiguration().getMaxDeliveries();
         case "otherwise": return target.getRouting().getOtherwise();
+        case "ownqueue":
+        case "ownQueue": return target.getConfiguration().getOwnQueue();
         case "pushdown": return target.getConfiguration().getPushdown();
         case "rule": return target.getRule();
         case "ruleorder":
@@ -141,6 +151,8 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "strictTypes": return target.getConfiguration().getStrictTypes();
         case "tagheader":
         case "tagHeader": return target.getConfiguration().getTagHeader();
+        case "tagroutingkey":
+        case "tagRoutingKey": return target.getConfiguration().getTagRoutingKey();
         case "tags": return target.getTags();
         case "unclaimedafter":
         case "unclaimedAfter": return target.getConfiguration().getUnclaimedAfter();

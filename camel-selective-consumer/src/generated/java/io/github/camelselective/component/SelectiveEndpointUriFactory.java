@@ -23,7 +23,7 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(22);
+        Set<String> props = new HashSet<>(24);
         props.add("bridgeErrorHandler");
         props.add("channelMode");
         props.add("delegateUri");
@@ -35,6 +35,7 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
         props.add("match");
         props.add("maxDeliveries");
         props.add("otherwise");
+        props.add("ownQueue");
         props.add("pushdown");
         props.add("rule");
         props.add("ruleOrder");
@@ -43,6 +44,7 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
         props.add("sql");
         props.add("strictTypes");
         props.add("tagHeader");
+        props.add("tagRoutingKey");
         props.add("tags");
         props.add("unclaimedAfter");
         props.add("unclaimedQueue");

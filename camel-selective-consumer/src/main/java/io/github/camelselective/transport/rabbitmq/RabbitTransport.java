@@ -1,0 +1,27 @@
+package io.github.camelselective.transport.rabbitmq;
+
+import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Source;
+import io.github.camelselective.transport.Transport;
+import java.util.Set;
+
+/** The transport for camel-spring-rabbitmq. */
+public final class RabbitTransport implements Transport {
+    @Override
+    public Channel open(Source source) {
+        RabbitSetup setup = new RabbitSetup(source);
+        setup.refuseUnsafeOptions();
+        return new RabbitChannel(setup, new RabbitPlanner(setup));
+    }
+
+    @Override
+    public Set<String> options() {
+        return Set.of("ownQueue", "tagRoutingKey", "unclaimedAfter");
+    }
+
+    @Override
+    public ParkingLot parkingLot(Source source) {
+        return new RabbitParkingLot(new RabbitSetup(source));
+    }
+}
