@@ -57,6 +57,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "ownqueue":
         case "ownQueue": getOrCreateConfiguration(target).setOwnQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": getOrCreateConfiguration(target).setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
+        case "recentmisses":
+        case "recentMisses": target.setRecentMisses(property(camelContext, int.class, value)); return true;
         case "routing": target.setRouting(property(camelContext, io.github.camelselective.component.router.RouterOptions.class, value)); return true;
         case "ruleorder":
         case "ruleOrder": getOrCreateRouting(target).setRuleOrder(property(camelContext, int.class, value)); return true;
@@ -64,6 +66,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "ruleSet": getOrCreateConfiguration(target).setRuleSet(property(camelContext, java.lang.Object.class, value)); return true;
         case "rulesetrefresh":
         case "ruleSetRefresh": getOrCreateRouting(target).setRuleSetRefresh(property(camelContext, java.time.Duration.class, value)); return true;
+        case "showmissvalues":
+        case "showMissValues": target.setShowMissValues(property(camelContext, boolean.class, value)); return true;
         case "stricttypes":
         case "strictTypes": getOrCreateConfiguration(target).setStrictTypes(property(camelContext, java.lang.Boolean.class, value)); return true;
         case "tagheader":
@@ -101,6 +105,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "ownqueue":
         case "ownQueue": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
+        case "recentmisses":
+        case "recentMisses": return int.class;
         case "routing": return io.github.camelselective.component.router.RouterOptions.class;
         case "ruleorder":
         case "ruleOrder": return int.class;
@@ -108,6 +114,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "ruleSet": return java.lang.Object.class;
         case "rulesetrefresh":
         case "ruleSetRefresh": return java.time.Duration.class;
+        case "showmissvalues":
+        case "showMissValues": return boolean.class;
         case "stricttypes":
         case "strictTypes": return java.lang.Boolean.class;
         case "tagheader":
@@ -146,6 +154,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "ownqueue":
         case "ownQueue": return getOrCreateConfiguration(target).getOwnQueue();
         case "pushdown": return getOrCreateConfiguration(target).getPushdown();
+        case "recentmisses":
+        case "recentMisses": return target.getRecentMisses();
         case "routing": return target.getRouting();
         case "ruleorder":
         case "ruleOrder": return getOrCreateRouting(target).getRuleOrder();
@@ -153,6 +163,8 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "ruleSet": return getOrCreateConfiguration(target).getRuleSet();
         case "rulesetrefresh":
         case "ruleSetRefresh": return getOrCreateRouting(target).getRuleSetRefresh();
+        case "showmissvalues":
+        case "showMissValues": return target.isShowMissValues();
         case "stricttypes":
         case "strictTypes": return getOrCreateConfiguration(target).getStrictTypes();
         case "tagheader":

@@ -1,20 +1,5 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.github.camelselective.selector.Comparison;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
-import java.util.HashMap;
-import io.github.camelselective.rules.HeaderPromise;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.github.camelselective.selector.Operand;
-import java.util.function.Predicate;
-import java.util.Set;
-
 import static io.github.camelselective.selector.Comparison.EQ;
 import static io.github.camelselective.selector.Comparison.GE;
 import static io.github.camelselective.selector.Comparison.GT;
@@ -22,7 +7,21 @@ import static io.github.camelselective.selector.Comparison.LE;
 import static io.github.camelselective.selector.Comparison.LT;
 import static io.github.camelselective.selector.Comparison.NE;
 
+import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.rules.HeaderPromise.ValueType;
+import io.github.camelselective.selector.Comparison;
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Conditions;
+import io.github.camelselective.selector.Operand;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives undecided atoms variables of their own, which can do all that the atoms can, and more.

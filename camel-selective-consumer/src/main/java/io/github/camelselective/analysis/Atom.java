@@ -4,16 +4,16 @@ import io.github.camelselective.selector.Comparison;
 import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.Conditions;
 import io.github.camelselective.selector.LikePattern;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.github.camelselective.selector.MessageView;
-import org.jspecify.annotations.Nullable;
-import io.github.camelselective.selector.Operand;
 import java.util.function.Predicate;
-import io.github.camelselective.selector.Selector;
 import java.util.function.UnaryOperator;
-import io.github.camelselective.selector.Values;
+import org.jspecify.annotations.Nullable;
 
 /** One comparison, {@code IN}, {@code LIKE} or {@code IS NULL}, which the real evaluator can try on chosen values. */
 final class Atom {

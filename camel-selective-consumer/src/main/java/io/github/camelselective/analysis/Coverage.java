@@ -1,15 +1,15 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.time.Duration;
 import io.github.camelselective.rules.HeaderPromise;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
 import io.github.camelselective.selector.Selector;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. What is known about a rule set, for every message that its promises allow and its selectors can read.
@@ -59,7 +59,9 @@ public record Coverage(
             for (int later = 0; later < rules.size(); later++) {
                 BitSet shadowing = prover.shadowing(later);
                 if (shadowing != null) {
-                    dead.add(new DeadRule(rules.get(later), shadowing.stream().mapToObj(rules::get).toList()));
+                    dead.add(new DeadRule(
+                            rules.get(later),
+                            shadowing.stream().mapToObj(rules::get).toList()));
                 }
                 for (int earlier = 0; earlier < later && overlaps.size() <= maxOverlaps; earlier++) {
                     Answer shared = prover.overlap(earlier, later);

@@ -1,9 +1,9 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
 import io.github.camelselective.selector.Condition;
-import java.util.List;
 import io.github.camelselective.selector.Selector;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What a selector demands of a message, with negation and SQL's unknown pushed into the leaves. */
 sealed interface Demand {

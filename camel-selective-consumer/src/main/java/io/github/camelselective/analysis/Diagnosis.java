@@ -1,19 +1,19 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.Conditions;
-import java.util.List;
-import java.util.Map;
 import io.github.camelselective.selector.MessageView;
-import org.jspecify.annotations.Nullable;
 import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.UnreadableMessageException;
 import io.github.camelselective.selector.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Internal. Says which conditions keep a message from a selector, and what they found. Safe to share between threads. */
 public final class Diagnosis {
@@ -26,7 +26,8 @@ public final class Diagnosis {
      *
      * @param nearMiss a likely slip that would explain it
      */
-    public record Cause(String condition, List<Found> found, @Nullable String nearMiss) {
+    public record Cause(
+            String condition, List<Found> found, @Nullable String nearMiss) {
         @Override
         public String toString() {
             String values = found.stream().map(Found::toString).collect(Collectors.joining(" and "));

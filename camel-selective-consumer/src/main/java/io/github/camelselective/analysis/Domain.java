@@ -1,22 +1,21 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
+import io.github.camelselective.analysis.Atom.Kind;
+import io.github.camelselective.rules.HeaderPromise;
+import io.github.camelselective.rules.HeaderPromise.ValueType;
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.LikePattern;
+import io.github.camelselective.selector.Operand;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.github.camelselective.selector.Condition;
+import java.util.ArrayList;
 import java.util.EnumSet;
-import io.github.camelselective.rules.HeaderPromise;
-import io.github.camelselective.selector.LikePattern;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.github.camelselective.selector.Operand;
 import java.util.Set;
 import java.util.stream.Stream;
-
-import io.github.camelselective.analysis.Atom.Kind;
-import io.github.camelselective.rules.HeaderPromise.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The few values of one header or body field that stand for all that its promise allows.
@@ -177,7 +176,10 @@ final class Domain {
                 undecided.add(Kind.PATTERN);
             }
         }
-        if (!strict && (kinds.contains(Kind.NUMBER_RANGE) || kinds.contains(Kind.BOOLEAN) || kinds.contains(Kind.REMAINDER))) {
+        if (!strict
+                && (kinds.contains(Kind.NUMBER_RANGE)
+                        || kinds.contains(Kind.BOOLEAN)
+                        || kinds.contains(Kind.REMAINDER))) {
             // A number has endless spellings, and which of them fit a range or a pattern is not worked out.
             undecided.addAll(List.of(Kind.TEXT_RANGE, Kind.PATTERN));
         }

@@ -1,16 +1,15 @@
 package io.github.camelselective.analysis;
 
+import io.github.camelselective.analysis.Formula.OneOf;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumMap;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-
-import io.github.camelselective.analysis.Formula.OneOf;
 
 /** For each rule, a formula for "it matches" and one for "it does not", and the questions that they can answer. */
 final class Encoding {
@@ -157,7 +156,9 @@ final class Encoding {
         if (demand instanceof Demand.Leaf leaf) {
             Atom atom = space.atom(leaf);
             return leaves.computeIfAbsent(atom, key -> new EnumMap<>(Demand.Wanted.class))
-                    .computeIfAbsent(met ? leaf.wanted() : leaf.wanted().opposite(), wanted -> truths.apply(atom).when(wanted));
+                    .computeIfAbsent(
+                            met ? leaf.wanted() : leaf.wanted().opposite(),
+                            wanted -> truths.apply(atom).when(wanted));
         }
         Demand.Group group = (Demand.Group) demand;
         List<Formula> terms = new ArrayList<>();

@@ -58,7 +58,9 @@ sealed interface Formula {
     }
 
     default boolean isConstant(boolean value) {
-        return this instanceof Group group && group.all() == value && group.terms().isEmpty();
+        return this instanceof Group group
+                && group.all() == value
+                && group.terms().isEmpty();
     }
 
     /** Takes the value chosen for each variable. */

@@ -1,14 +1,14 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
 import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Values;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import io.github.camelselective.selector.Operand;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.github.camelselective.selector.Values;
 
 /** Values worth trying on conditions that cannot be decided. They can give a witness, and no proof rests on them. */
 final class Guesses {

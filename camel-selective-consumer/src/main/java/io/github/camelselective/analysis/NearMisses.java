@@ -1,20 +1,19 @@
 package io.github.camelselective.analysis;
 
-import java.util.stream.Stream;
-
-import java.text.Normalizer;
-import java.util.Collection;
 import io.github.camelselective.selector.Comparison;
 import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.LikePattern;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Values;
+import java.text.Normalizer;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.github.camelselective.selector.MessageView;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Values;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Spots the slips that keep a message from a condition which its sender meant it to meet. */
 final class NearMisses {
@@ -97,7 +96,8 @@ final class NearMisses {
             return LikePattern.of(parts).matches(text.toLowerCase(Locale.ROOT));
         }
         return atom.others().stream()
-                .anyMatch(other -> other instanceof Operand.Text wanted && wanted.value().equalsIgnoreCase(text));
+                .anyMatch(other ->
+                        other instanceof Operand.Text wanted && wanted.value().equalsIgnoreCase(text));
     }
 
     private static String trim(String text) {

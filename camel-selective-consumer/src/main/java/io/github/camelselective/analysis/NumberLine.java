@@ -1,16 +1,16 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import io.github.camelselective.selector.Comparison;
+import io.github.camelselective.selector.Operand;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
-import io.github.camelselective.selector.Operand;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.math.RoundingMode;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** The values of one number type in order, cut into ranges within which every condition gives one answer. */
 final class NumberLine {
@@ -97,7 +97,8 @@ final class NumberLine {
         BigDecimal exact = BigDecimal.valueOf(nearest.doubleValue());
         for (int decimals = 0; decimals < MAX_DECIMALS; decimals++) {
             double round = exact.setScale(decimals, RoundingMode.UP).doubleValue();
-            if (round >= type.value(start).doubleValue() && round <= type.value(end).doubleValue()) {
+            if (round >= type.value(start).doubleValue()
+                    && round <= type.value(end).doubleValue()) {
                 return round;
             }
         }

@@ -1,5 +1,6 @@
 package io.github.camelselective.analysis;
 
+import io.github.camelselective.selector.LikePattern;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -7,14 +8,13 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import io.github.camelselective.selector.LikePattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * A text for each way in which {@code LIKE} patterns and a {@link TextLine} can answer together.
@@ -99,7 +99,8 @@ final class PatternSamples {
 
     /** Every code point that is named, and one from each gap between them. Those that print go first. */
     private int[] alphabet() {
-        int[] named = IntStream.concat(Arrays.stream(program), landmarks.stream().flatMapToInt(String::codePoints))
+        int[] named = IntStream.concat(
+                        Arrays.stream(program), landmarks.stream().flatMapToInt(String::codePoints))
                 .filter(point -> point >= 0)
                 .flatMap(point -> IntStream.of(point, point + 1))
                 .toArray();
@@ -119,8 +120,10 @@ final class PatternSamples {
 
     private void keep(Growing grown) {
         String text = grown.text();
-        int[] matched = grown.places().stream().filter(place -> program[place] == END).toArray();
-        byAnswers.putIfAbsent(Arrays.toString(matched) + (line.isListed(text) ? "=" + text : ">" + line.rangeOf(text)), text);
+        int[] matched =
+                grown.places().stream().filter(place -> program[place] == END).toArray();
+        byAnswers.putIfAbsent(
+                Arrays.toString(matched) + (line.isListed(text) ? "=" + text : ">" + line.rangeOf(text)), text);
     }
 
     private BitSet step(BitSet places, int point) {

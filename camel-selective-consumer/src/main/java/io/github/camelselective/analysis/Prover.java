@@ -1,19 +1,19 @@
 package io.github.camelselective.analysis;
 
+import io.github.camelselective.rules.HeaderPromise;
+import io.github.camelselective.selector.Selector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
-import io.github.camelselective.rules.HeaderPromise;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.github.camelselective.selector.Selector;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers questions about a list of selectors. Each method may throw {@link Deadline.Exceeded}.
@@ -44,7 +44,10 @@ final class Prover {
             undecided.forEach(atom -> approximate.put(atom, approximation.of(atom)));
         }
         this.generous = new Encoding(
-                space, atom -> Objects.requireNonNullElseGet(approximate.get(atom), () -> tried(atom)), false, deadline);
+                space,
+                atom -> Objects.requireNonNullElseGet(approximate.get(atom), () -> tried(atom)),
+                false,
+                deadline);
     }
 
     /** A message that no selector matches. */
@@ -91,7 +94,8 @@ final class Prover {
         return new Answer.Open(obstacles(involved));
     }
 
-    private @Nullable Witness confirmed(Encoding encoding, Encoding.Result result, List<Integer> matching, int missing) {
+    private @Nullable Witness confirmed(
+            Encoding encoding, Encoding.Result result, List<Integer> matching, int missing) {
         int[] choice = result.choice();
         if (choice == null) {
             return null;

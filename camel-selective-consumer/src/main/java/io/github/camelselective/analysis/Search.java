@@ -1,13 +1,12 @@
 package io.github.camelselective.analysis;
 
+import io.github.camelselective.analysis.Formula.Group;
+import io.github.camelselective.analysis.Formula.OneOf;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import io.github.camelselective.analysis.Formula.Group;
-import io.github.camelselective.analysis.Formula.OneOf;
 
 /**
  * Finds values that make a formula hold, or shows that there are none: DPLL over sets of values.
@@ -109,7 +108,8 @@ final class Search {
 
     private static void score(Formula formula, double weight, double[] scores) {
         if (formula instanceof Group group) {
-            double each = group.all() ? weight : Math.scalb(weight, -group.terms().size());
+            double each =
+                    group.all() ? weight : Math.scalb(weight, -group.terms().size());
             group.terms().forEach(term -> score(term, each, scores));
         } else {
             scores[((OneOf) formula).variable()] += Math.max(weight, Double.MIN_NORMAL);

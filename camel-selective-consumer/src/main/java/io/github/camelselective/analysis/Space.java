@@ -1,20 +1,20 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.Conditions;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Selector;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import io.github.camelselective.rules.HeaderPromise;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Selector;
+import org.jspecify.annotations.Nullable;
 
-import java.util.IdentityHashMap;
 /** Every message that a rule set's promises allow, as one variable for each header and body field. */
 final class Space {
     private static final int MAX_COMBINATIONS = 4096;
@@ -45,8 +45,10 @@ final class Space {
                 .forEach(header -> operands.put(Conditions.print(header), header));
         for (Atom atom : atoms.values()) {
             operands.putAll(atom.inputs());
-            atom.inputs().keySet().forEach(name -> readers.computeIfAbsent(name, key -> new ArrayList<>())
-                    .add(atom));
+            atom.inputs()
+                    .keySet()
+                    .forEach(name -> readers.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add(atom));
         }
         operands.forEach((name, operand) -> {
             HeaderPromise promise = operand instanceof Operand.Header header
@@ -101,7 +103,9 @@ final class Space {
     Witness message(int[] choice) {
         Witness.Builder message = new Witness.Builder();
         for (Input input : inputs.values()) {
-            message.put(input.operand(), input.variable().values().get(choice[input.variable().id()]));
+            message.put(
+                    input.operand(),
+                    input.variable().values().get(choice[input.variable().id()]));
         }
         return message.build();
     }
@@ -127,7 +131,8 @@ final class Space {
         List<Truths> cases = new ArrayList<>();
         for (int i = 0; i < Math.min(each, variable.values().size()); i++) {
             chosen.put(names.get(0), variable.values().get(i));
-            cases.add(combine(atom, names.subList(1, names.size()), chosen, each).and(variable.is(i)));
+            cases.add(
+                    combine(atom, names.subList(1, names.size()), chosen, each).and(variable.is(i)));
         }
         return Truths.any(cases);
     }
@@ -139,7 +144,8 @@ final class Space {
         }
         double combinations = 1;
         for (Input input : read) {
-            combinations *= input.domain().isFinite() ? input.variable().values().size() : Double.POSITIVE_INFINITY;
+            combinations *=
+                    input.domain().isFinite() ? input.variable().values().size() : Double.POSITIVE_INFINITY;
         }
         return combinations <= MAX_COMBINATIONS && read.size() <= MAX_COMBINED_INPUTS;
     }

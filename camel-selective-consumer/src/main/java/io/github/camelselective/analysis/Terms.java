@@ -1,11 +1,11 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.util.List;
 import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.Operator;
-import java.util.function.UnaryOperator;
 import io.github.camelselective.selector.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Takes operands apart, and puts them together again. */
 final class Terms {

@@ -1,16 +1,16 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
 import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.Values;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
-import io.github.camelselective.selector.Operand;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import io.github.camelselective.selector.Values;
+import java.util.stream.Stream;
 
 /** All texts in code point order, cut into ranges within which only the listed texts get an answer of their own. */
 final class TextLine {
@@ -36,7 +36,10 @@ final class TextLine {
                     .filter(text -> text.indexOf(0) < 0 && rangeOf(text).equals(start));
             // These are the least texts of the range. If they leave it, it holds no others.
             Stream<String> least = Stream.iterate(start, text -> rangeOf(text).equals(start), text -> text + '\0');
-            Stream.concat(plain, least).filter(text -> !isListed(text)).findFirst().ifPresent(samples::add);
+            Stream.concat(plain, least)
+                    .filter(text -> !isListed(text))
+                    .findFirst()
+                    .ifPresent(samples::add);
         }
         samples.addAll(listed);
         return samples;

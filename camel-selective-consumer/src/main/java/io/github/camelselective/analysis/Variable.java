@@ -2,8 +2,8 @@ package io.github.camelselective.analysis;
 
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Something that takes one of a few values, of which null is the missing one. */
 record Variable(int id, List<@Nullable Object> values) {

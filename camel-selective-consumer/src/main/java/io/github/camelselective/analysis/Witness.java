@@ -1,23 +1,22 @@
 package io.github.camelselective.analysis;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.camelselective.rules.UnicodeText;
+import io.github.camelselective.selector.Conditions;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.Operand;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import io.github.camelselective.selector.Conditions;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.github.camelselective.selector.MessageView;
-import org.jspecify.annotations.Nullable;
-import io.github.camelselective.selector.Operand;
 import java.util.Set;
-import java.io.StringWriter;
 import java.util.TreeSet;
-import java.io.UncheckedIOException;
-import io.github.camelselective.rules.UnicodeText;
-
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Internal. A message that shows a finding. Its text is one line of a message file. */
 public final class Witness implements MessageView {

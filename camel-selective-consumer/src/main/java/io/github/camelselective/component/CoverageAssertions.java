@@ -1,13 +1,13 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.analysis.Answer;
-import java.util.ArrayList;
-import org.apache.camel.CamelContext;
 import io.github.camelselective.analysis.Coverage;
-import java.time.Duration;
-import java.util.List;
 import io.github.camelselective.rules.RuleSet;
 import io.github.camelselective.selector.Selector;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.CamelContext;
 
 /**
  * Assertions for route tests, which pass only when it is proven that a rule set claims every message. They throw

@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -41,13 +40,13 @@ final class RouterEndpoints {
         this.endpoint = endpoint;
         this.wrapped = wrapped;
         Station station = endpoint.station();
-        Set<Station> stations = endpoint.getComponent().stations();
+        Operations operations = endpoint.getComponent().operations();
         this.usage = new Usage(
                 endpoint,
                 station.place(),
                 station.tally(),
-                () -> stations.add(station),
-                () -> stations.remove(station));
+                () -> operations.add(station),
+                () -> operations.remove(station));
     }
 
     static void refuseRouterOptionsElsewhere(SelectiveEndpoint endpoint) {

@@ -6,12 +6,10 @@ import io.github.camelselective.component.router.Routers;
 import io.github.camelselective.component.uri.SelectiveUri;
 import io.github.camelselective.component.uri.UriRepair;
 import io.github.camelselective.transport.SelectiveOptions;
-import java.util.Collections;
+import io.github.camelselective.transport.SetupException;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
@@ -30,8 +28,21 @@ public class SelectiveComponent extends DefaultComponent {
     @Metadata(description = "The defaults for every router endpoint of this component.")
     private RouterOptions routing = new RouterOptions();
 
-    private final Routers routers = new Routers(this::getCamelContext, Sender::new);
-    private final Set<Station> stations = Collections.synchronizedSet(new LinkedHashSet<>());
+    @Metadata(
+            label = "monitoring",
+            defaultValue = "20",
+            description = "How many recent misses each endpoint keeps for JMX and the dev console, or 0 for none.")
+    private int recentMisses = 20;
+
+    @Metadata(
+            label = "monitoring",
+            description =
+                    "Whether the reason for a miss, in that record and in the debug log, shows the message's values.")
+    private boolean showMissValues;
+
+    private final Operations operations = new Operations();
+    private final Routers routers = new Routers(this::getCamelContext, Sender::new, operations);
+    private final CoverageWarning coverageWarning = new CoverageWarning();
     private final CompetingConsumers competingConsumers = new CompetingConsumers();
     private final UriRepair uriRepair = new UriRepair();
 
@@ -51,6 +62,25 @@ public class SelectiveComponent extends DefaultComponent {
         this.routing = routing;
     }
 
+    public int getRecentMisses() {
+        return recentMisses;
+    }
+
+    public void setRecentMisses(int recentMisses) {
+        if (recentMisses < 0) {
+            throw new SetupException("recentMisses is " + recentMisses + ".", "Give 0 or more.");
+        }
+        this.recentMisses = recentMisses;
+    }
+
+    public boolean isShowMissValues() {
+        return showMissValues;
+    }
+
+    public void setShowMissValues(boolean showMissValues) {
+        this.showMissValues = showMissValues;
+    }
+
     /** The router behind {@code selective:router:<name>}. It exists from the first time that anything names it. */
     public Router router(String name) {
         return routers.get(name);
@@ -63,7 +93,7 @@ public class SelectiveComponent extends DefaultComponent {
 
     /** The counts of every endpoint that is in use. They carry on when a route is stopped and started. */
     public List<EndpointCounts> counts() {
-        return List.copyOf(stations).stream().map(Station::counts).toList();
+        return operations.stations().stream().map(Station::counts).toList();
     }
 
     @Override
@@ -102,16 +132,22 @@ public class SelectiveComponent extends DefaultComponent {
     protected void doStart() throws Exception {
         super.doStart();
         routers.start();
+        operations.start(getCamelContext());
     }
 
     @Override
     protected void doStop() throws Exception {
+        operations.stop();
         routers.stop();
         super.doStop();
     }
 
-    Set<Station> stations() {
-        return stations;
+    Operations operations() {
+        return operations;
+    }
+
+    CoverageWarning coverageWarning() {
+        return coverageWarning;
     }
 
     CompetingConsumers competingConsumers() {

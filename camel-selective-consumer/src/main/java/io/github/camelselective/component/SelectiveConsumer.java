@@ -1,9 +1,9 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.guard.Guard;
+import io.github.camelselective.rules.RuleSet;
 import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.Misses;
 import io.github.camelselective.transport.Persistence;
 import io.github.camelselective.transport.Selection;
 import io.github.camelselective.transport.SelectiveOptions;
@@ -43,6 +43,7 @@ final class SelectiveConsumer extends DefaultConsumer implements Suspendable, Sh
         Station station = endpoint.station();
         Selection selection = endpoint.selection();
         SelectiveOptions options = endpoint.getConfiguration();
+        station.setPlan(channel.plan());
         boolean shared = channel.plan().shared();
         Object group = channel.group();
         this.member =
@@ -57,7 +58,7 @@ final class SelectiveConsumer extends DefaultConsumer implements Suspendable, Sh
                         selection.rules(),
                         options.getMaxDeliveries(),
                         options.getUnclaimedAfter()),
-                new Misses(station.place(), selection.selector()),
+                station.newMisses(selection.selector(), endpoint.getComponent()),
                 station.tally(),
                 new Gate.Exits(getAsyncProcessor(), errorHandler, discard),
                 persistence));
@@ -90,9 +91,13 @@ final class SelectiveConsumer extends DefaultConsumer implements Suspendable, Sh
             }
             LOG.info("Plan of {}: {}", place, channel.plan());
             channel.plan().warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));
+            RuleSet rules = endpoint.selection().rules();
+            if (rules != null && channel.plan().shared()) {
+                endpoint.getComponent().coverageWarning().check(rules, place);
+            }
             persistence.start();
             ServiceHelper.startService(discard);
-            endpoint.getComponent().stations().add(endpoint.station());
+            endpoint.getComponent().operations().add(endpoint.station());
             channel.start(wrapped);
         } catch (SetupException e) {
             throw e.in(place);
@@ -108,7 +113,7 @@ final class SelectiveConsumer extends DefaultConsumer implements Suspendable, Sh
             if (member != null) {
                 endpoint.getComponent().competingConsumers().leave(member);
             }
-            endpoint.getComponent().stations().remove(endpoint.station());
+            endpoint.getComponent().operations().remove(endpoint.station());
             ServiceHelper.stopService(discard, errorHandler);
             super.doStop();
         }

@@ -136,6 +136,11 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         return channel().plan();
     }
 
+    /** Internal. What this endpoint selects. */
+    public Selector selector() {
+        return selection().selector();
+    }
+
     /** Internal. The messages that were parked from this endpoint's queue. */
     public ParkingLot parkingLot() {
         Selection everything = new Selection(Selector.parse(""), Selections.DEFAULT_TAG_HEADER, null, null);
@@ -147,6 +152,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         if (known == null) {
             RouterEndpoints.refuseRouterOptionsElsewhere(this);
             known = new Selections(this).resolve();
+            station.setRule(known.rule() == null ? null : known.rule().name());
             selection = known;
         }
         return known;

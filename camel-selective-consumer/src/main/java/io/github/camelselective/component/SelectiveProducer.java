@@ -32,7 +32,7 @@ final class SelectiveProducer extends DefaultAsyncProducer {
         this.endpoint = endpoint;
         this.selector = endpoint.selection().selector();
         this.tally = endpoint.station().tally();
-        this.misses = new Misses(endpoint.station().place(), selector);
+        this.misses = endpoint.station().newMisses(selector, endpoint.getComponent());
         this.target = target == null ? null : new Sender(target);
         this.discard = Sender.forDiscards(endpoint);
     }
@@ -72,12 +72,12 @@ final class SelectiveProducer extends DefaultAsyncProducer {
     @Override
     protected void doStart() {
         ServiceHelper.startService(target, discard);
-        endpoint.getComponent().stations().add(endpoint.station());
+        endpoint.getComponent().operations().add(endpoint.station());
     }
 
     @Override
     protected void doStop() {
         ServiceHelper.stopService(target, discard);
-        endpoint.getComponent().stations().remove(endpoint.station());
+        endpoint.getComponent().operations().remove(endpoint.station());
     }
 }

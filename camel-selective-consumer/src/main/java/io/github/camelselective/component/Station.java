@@ -2,6 +2,10 @@ package io.github.camelselective.component;
 
 import io.github.camelselective.guard.Ending;
 import io.github.camelselective.guard.Tally;
+import io.github.camelselective.plan.Plan;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.transport.Misses;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One use of an endpoint: where it is, and what it has counted. */
@@ -9,6 +13,9 @@ final class Station {
     private final @Nullable String routeId;
     private final String endpoint;
     private final Tally tally = new Tally();
+    private volatile @Nullable String rule;
+    private volatile @Nullable Plan plan;
+    private volatile @Nullable Misses misses;
 
     Station(@Nullable String routeId, String endpoint) {
         this.routeId = routeId;
@@ -18,6 +25,41 @@ final class Station {
     @Nullable
     String routeId() {
         return routeId;
+    }
+
+    String endpoint() {
+        return endpoint;
+    }
+
+    /** Set before the station is in use, since it is part of the name that operators see. */
+    void setRule(@Nullable String rule) {
+        this.rule = rule;
+    }
+
+    @Nullable
+    String rule() {
+        return rule;
+    }
+
+    void setPlan(Plan plan) {
+        this.plan = plan;
+    }
+
+    @Nullable
+    Plan plan() {
+        return plan;
+    }
+
+    /** Starts a new record of misses, with the component's settings. */
+    Misses newMisses(Selector selector, SelectiveComponent component) {
+        Misses fresh = new Misses(place(), selector, component.getRecentMisses(), component.isShowMissValues());
+        misses = fresh;
+        return fresh;
+    }
+
+    List<Misses.Miss> recentMisses() {
+        Misses known = misses;
+        return known == null ? List.of() : known.recent();
     }
 
     Tally tally() {

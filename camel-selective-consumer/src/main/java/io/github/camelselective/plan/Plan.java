@@ -1,6 +1,9 @@
 package io.github.camelselective.plan;
 
+import io.github.camelselective.selector.MessageView;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -11,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param shared whether other consumers need what this one does not select
  * @param unwanted what becomes of a message that arrives and is not selected
  * @param uses the queues and exchanges that the consumer declares or sends to
+ * @param delivers whether a message, as first published, gets past what is {@code pushed}. It contacts no broker
  */
 public record Plan(
         @Nullable String pushed,
+        Predicate<MessageView> delivers,
         List<Reason> keptLocal,
         boolean shared,
         String unwanted,
@@ -28,6 +33,17 @@ public record Plan(
         warnings = List.copyOf(warnings);
     }
 
+    /** A {@code delivers} for a pushed filter, given how the broker answers one of its tests. */
+    public static <T> Predicate<MessageView> through(Filter<T> filter, BiPredicate<T, MessageView> passes) {
+        return message -> filter.map(test -> passes.test(test, message) ? Filter.<T>all() : Filter.<T>none())
+                .isAll();
+    }
+
+    /** As the option spells it. */
+    public String channelMode() {
+        return shared ? "shared" : "own";
+    }
+
     /** The plan in one line. */
     @Override
     public String toString() {
@@ -39,7 +55,7 @@ public record Plan(
         return "broker filters: " + (pushed == null ? "nothing" : Printable.line(pushed, 1000))
                 + (local.isEmpty() ? "" : "; consumer decides: " + local)
                 + (more > 0 ? " and " + more + " more" : "")
-                + "; " + (shared ? "shared" : "own") + " channel; other messages: " + Printable.line(unwanted, 500)
+                + "; " + channelMode() + " channel; other messages: " + Printable.line(unwanted, 500)
                 + "; " + (keepsOrder ? "order is kept" : "handing on can reorder");
     }
 }

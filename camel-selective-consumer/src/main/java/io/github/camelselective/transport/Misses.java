@@ -1,38 +1,98 @@
 package io.github.camelselective.transport;
 
+import io.github.camelselective.analysis.Diagnosis;
 import io.github.camelselective.guard.Outcome;
 import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.plan.Printable;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.Selector;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Internal. Tells why messages were not selected. It never shows a header's value. */
+/** Internal. Tells why messages were not selected, in the debug log and in a short record. Thread-safe. */
 public final class Misses {
     private static final Logger LOG = LoggerFactory.getLogger(Misses.class);
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+    private static final int MAX_CAUSES = 3;
+    private static final int MAX_ID = 100;
 
-    private final String place;
-    private final Selector selector;
-
-    public Misses(String place, Selector selector) {
-        this.place = place;
-        this.selector = selector;
-    }
-
-    public void record(Exchange exchange, MessageView message, Outcome outcome) {
-        if (LOG.isDebugEnabled()) {
-            String messageId = exchange.getMessage().getMessageId();
-            LOG.debug(
-                    "In {}, message {} {}",
-                    place,
-                    Printable.line(String.valueOf(messageId), 100),
-                    why(message, outcome));
+    /** The reason starts with what became of the message, as in "is skipped: ...". */
+    public record Miss(Instant at, @Nullable String messageId, String reason) {
+        @Override
+        public String toString() {
+            return at + " " + subject(messageId) + " " + reason;
         }
     }
 
-    private String why(MessageView message, Outcome outcome) {
+    private final String place;
+    private final Selector selector;
+    private final int capacity;
+    private final @Nullable Diagnosis withValues;
+    private final Deque<Miss> recent = new ArrayDeque<>();
+    private int keptThisSecond;
+    private volatile long secondStart = System.nanoTime();
+    private volatile boolean full;
+
+    /** A reason names the types of a message's values, and the values themselves only with {@code showValues}. */
+    public Misses(String place, Selector selector, int capacity, boolean showValues) {
+        this.place = place;
+        this.selector = selector;
+        this.capacity = capacity;
+        this.withValues = showValues ? new Diagnosis(selector) : null;
+    }
+
+    /** A message that was taken from a queue on behalf of no route has no exchange. */
+    public void record(@Nullable Exchange exchange, MessageView message, Outcome outcome) {
+        boolean keep = capacity > 0 && (outcome instanceof Outcome.Park || hasRoom());
+        if (!keep && !LOG.isDebugEnabled()) {
+            return;
+        }
+        String id = exchange == null ? null : exchange.getMessage().getMessageId();
+        Miss miss = new Miss(
+                Instant.now(), id == null ? null : Printable.line(id, MAX_ID), why(exchange, message, outcome));
+        LOG.debug("In {}, {} {}", place, subject(miss.messageId()), miss.reason());
+        if (keep) {
+            keep(miss);
+        }
+    }
+
+    /** The newest first. */
+    public synchronized List<Miss> recent() {
+        return List.copyOf(recent);
+    }
+
+    /** Describing a miss costs far more than finding it, so a flood is sampled. A full second takes no lock. */
+    private boolean hasRoom() {
+        return !full || System.nanoTime() - secondStart >= SECOND;
+    }
+
+    private synchronized void keep(Miss miss) {
+        long now = System.nanoTime();
+        if (now - secondStart >= SECOND) {
+            secondStart = now;
+            keptThisSecond = 0;
+        }
+        full = ++keptThisSecond >= capacity;
+        recent.addFirst(miss);
+        if (recent.size() > capacity) {
+            recent.removeLast();
+        }
+    }
+
+    private static String subject(@Nullable String messageId) {
+        return messageId == null ? "a message" : "message " + messageId;
+    }
+
+    private String why(@Nullable Exchange exchange, MessageView message, Outcome outcome) {
         if (outcome instanceof Outcome.Park park && park.reason() == ParkReason.FAILED) {
             return "is parked as failed: " + park.detail();
         }
@@ -44,6 +104,19 @@ public final class Misses {
         } else if (outcome instanceof Outcome.HandBack) {
             fate = "is handed back";
         }
-        return fate + ": " + selector.whyNot(message);
+        List<Diagnosis.Cause> causes = withValues == null
+                ? List.of()
+                : withValues.causes(
+                        message,
+                        exchange == null
+                                ? Set.of()
+                                : exchange.getMessage().getHeaders().keySet());
+        return fate + ": "
+                + (causes.isEmpty()
+                        ? selector.whyNot(message)
+                        : causes.stream()
+                                .limit(MAX_CAUSES)
+                                .map(Object::toString)
+                                .collect(Collectors.joining("; ")));
     }
 }

@@ -43,7 +43,7 @@ public final class PlainTransport implements Transport {
         Endpoint endpoint = source.context().getEndpoint(source.wrapped().uri());
         List<Reason> local = Pushdown.nothing(source.selection().selector(), kind + ": has no filter of its own")
                 .keptLocal();
-        Plan plan = new Plan(null, local, shared, source.skipping(), List.of(), true, List.of());
+        Plan plan = new Plan(null, message -> true, local, shared, source.skipping(), List.of(), true, List.of());
         return new PlainChannel(plan, group(source.wrapped(), endpoint), endpoint);
     }
 

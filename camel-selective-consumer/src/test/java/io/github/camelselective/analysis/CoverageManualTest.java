@@ -1,12 +1,12 @@
 package io.github.camelselective.analysis;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class CoverageManualTest {
     @Test
@@ -21,7 +21,8 @@ class CoverageManualTest {
         assertThat(rows).hasSizeGreaterThan(5).allSatisfy(row -> {
             Answer gap = Coverage.gap(Rules.of(row[1].isBlank() ? null : row[1], row[2].strip()), Rules.AMPLE);
             String none = gap instanceof Answer.None ? "nothing" : gap.toString();
-            assertThat(gap instanceof Answer.Found found ? found.message().toString() : none).isEqualTo(row[3].strip());
+            assertThat(gap instanceof Answer.Found found ? found.message().toString() : none)
+                    .isEqualTo(row[3].strip());
         });
     }
 }

@@ -1,29 +1,28 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.stream.Collectors;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
-import java.util.function.Function;
-import java.util.HashMap;
-import io.github.camelselective.rules.HeaderPromise;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.github.camelselective.selector.MessageView;
-import io.github.camelselective.selector.RandomSelectors;
-import io.github.camelselective.rules.Rule;
-import io.github.camelselective.rules.RuleSet;
-import io.github.camelselective.selector.Selector;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.github.camelselective.selector.Values;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.rules.HeaderPromise.ValueType;
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.selector.Condition;
+import io.github.camelselective.selector.Conditions;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.RandomSelectors;
+import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.Values;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class CoveragePropertiesTest {
     private static final int SEEDS = Integer.getInteger("seeds", 400);
@@ -48,7 +47,9 @@ class CoveragePropertiesTest {
                       c: boolean
                       d: {values: ['', A, '10', '2.5'], required: true}
                     """.formatted(seed % 4 == 0, required),
-                    Stream.generate(() -> Conditions.print(random.condition(2))).limit(2 + seed % 6).toList());
+                    Stream.generate(() -> Conditions.print(random.condition(2)))
+                            .limit(2 + seed % 6)
+                            .toList());
             List<BitSet> matches = everyMessage(rules.headers()).stream()
                     .map(message -> matching(rules, message::get))
                     .toList();
@@ -95,7 +96,9 @@ class CoveragePropertiesTest {
 
             Answer gap = Coverage.gap(selectors, seed % 2 == 0 ? Map.of() : typesOf(headers), Rules.AMPLE);
 
-            assertThat(gap).as("seed %d: %s for %s %s", seed, selectors, headers, body).isNotEqualTo(new Answer.None());
+            assertThat(gap)
+                    .as("seed %d: %s for %s %s", seed, selectors, headers, body)
+                    .isNotEqualTo(new Answer.None());
             if (gap instanceof Answer.Found witness) {
                 found++;
                 assertThat(selectors).noneMatch(selector -> selector.matches(witness.message()));
@@ -127,7 +130,9 @@ class CoveragePropertiesTest {
                 List<Object> values = new ArrayList<>(random.headers().values());
                 values.add(PatternSamples.example(random.pattern()) + PatternSamples.example(random.pattern()));
                 for (Object value : values) {
-                    assertThat(stoodFor.contains(answers.apply(value))).as("seed %d: %s on %s", seed, value, atoms).isTrue();
+                    assertThat(stoodFor.contains(answers.apply(value)))
+                            .as("seed %d: %s on %s", seed, value, atoms)
+                            .isTrue();
                 }
             }
         }
@@ -151,7 +156,10 @@ class CoveragePropertiesTest {
                 .allMatch(overlap -> overlap.shared() instanceof Answer.Found)
                 .map(overlap -> List.of(overlap.first(), overlap.second()))
                 .isEqualTo(overlaps);
-        assertThat(coverage.deadRules()).as("seed %d", seed).map(Coverage.DeadRule::rule).isEqualTo(dead);
+        assertThat(coverage.deadRules())
+                .as("seed %d", seed)
+                .map(Coverage.DeadRule::rule)
+                .isEqualTo(dead);
         for (Coverage.DeadRule each : coverage.deadRules()) {
             assertThat(each.shadowedBy().isEmpty())
                     .isEqualTo(matches.stream().noneMatch(set -> set.get(rules.indexOf(each.rule()))));
@@ -169,7 +177,8 @@ class CoveragePropertiesTest {
     private static List<Map<String, Object>> everyMessage(Map<String, HeaderPromise> promises) {
         List<Map<String, Object>> messages = List.of(Map.of());
         for (String name : promises.keySet()) {
-            List<Map<String, Object>> longer = new ArrayList<>(promises.get(name).required() ? List.of() : messages);
+            List<Map<String, Object>> longer =
+                    new ArrayList<>(promises.get(name).required() ? List.of() : messages);
             for (Map<String, Object> message : messages) {
                 for (Object value : SMALL.get(name)) {
                     Map<String, Object> next = new HashMap<>(message);

@@ -1,18 +1,18 @@
 package io.github.camelselective.analysis;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.camelselective.rules.Rule;
-import io.github.camelselective.rules.RuleSet;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.rules.RuleSet;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CoverageTest {
     @ParameterizedTest
@@ -36,7 +36,8 @@ class CoverageTest {
             """)
     void printsThePlainestMessageThatNoRuleClaims(String promises, String sqls, String witness) {
         assertThat(Coverage.gap(Rules.of(promises, sqls), Rules.AMPLE))
-                .isInstanceOfSatisfying(Answer.Found.class, gap -> assertThat(gap.message()).hasToString(witness));
+                .isInstanceOfSatisfying(
+                        Answer.Found.class, gap -> assertThat(gap.message()).hasToString(witness));
     }
 
     @ParameterizedTest
@@ -71,7 +72,8 @@ class CoverageTest {
             """)
     void saysWhyItHasNeitherProofNorWitness(String promises, String sqls, String reason) {
         assertThat(Coverage.gap(Rules.of(promises, sqls), Rules.AMPLE))
-                .isInstanceOfSatisfying(Answer.Open.class, gap -> assertThat(gap.reason()).contains(reason));
+                .isInstanceOfSatisfying(
+                        Answer.Open.class, gap -> assertThat(gap.reason()).contains(reason));
     }
 
     @Test
@@ -92,13 +94,16 @@ class CoverageTest {
 
         assertThat(coverage.overlaps())
                 .extracting(
-                        overlap -> overlap.first().name() + " " + overlap.second().name(),
+                        overlap ->
+                                overlap.first().name() + " " + overlap.second().name(),
                         overlap -> ((Answer.Found) overlap.shared()).message().toString())
                 .containsExactly(
                         tuple("r1 r3", "{\"headers\":{\"r\":\"TW\",\"n\":8}}"),
                         tuple("r2 r3", "{\"headers\":{\"r\":\"JP\",\"n\":8}}"));
         assertThat(coverage.deadRules())
-                .extracting(dead -> dead.rule().name(), dead -> dead.shadowedBy().stream().map(Rule::name).toList())
+                .extracting(
+                        dead -> dead.rule().name(),
+                        dead -> dead.shadowedBy().stream().map(Rule::name).toList())
                 .containsExactly(tuple("r3", List.of("r1", "r2")), tuple("r4", List.of()), tuple("r5", List.of()));
     }
 
@@ -106,7 +111,9 @@ class CoverageTest {
     void seesNoOverlapBetweenShardsSuffixesOrSpellings() {
         for (String sqls : List.of(
                 "id % 2 = 0; id % 2 = 1", "to ENDSWITH '.tw'; to ENDSWITH '.jp'", "UPPER(r) = 'TW'; UPPER(r) = 'JP'")) {
-            assertThat(Coverage.of(Rules.of(null, sqls), Rules.AMPLE, 100).hasWarnings()).as(sqls).isFalse();
+            assertThat(Coverage.of(Rules.of(null, sqls), Rules.AMPLE, 100).hasWarnings())
+                    .as(sqls)
+                    .isFalse();
         }
     }
 

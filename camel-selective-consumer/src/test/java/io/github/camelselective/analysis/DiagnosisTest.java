@@ -1,18 +1,17 @@
 package io.github.camelselective.analysis;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.camelselective.selector.RandomSelectors;
-import io.github.camelselective.selector.Selector;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.camelselective.selector.RandomSelectors;
+import io.github.camelselective.selector.Selector;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DiagnosisTest {
     @ParameterizedTest
@@ -46,7 +45,9 @@ class DiagnosisTest {
             NOT (r = 'TW') | {"r": "TW"} |
             """)
     void pointsOutNearMissesAndNothingElse(String sql, String headers, String nearMiss) throws IOException {
-        assertThat(causes(Selector.parse(sql), headers)).map(Diagnosis.Cause::nearMiss).containsExactly(nearMiss);
+        assertThat(causes(Selector.parse(sql), headers))
+                .map(Diagnosis.Cause::nearMiss)
+                .containsExactly(nearMiss);
     }
 
     @Test
@@ -63,7 +64,9 @@ class DiagnosisTest {
             Selector selector = Selector.of(random.condition(3), seed % 2 == 0);
             Map<String, Object> headers = random.headers();
 
-            assertThat(new Diagnosis(selector).causes(headers::get, headers.keySet()).isEmpty())
+            assertThat(new Diagnosis(selector)
+                            .causes(headers::get, headers.keySet())
+                            .isEmpty())
                     .as("seed %d", seed)
                     .isEqualTo(selector.matches(headers::get));
         }

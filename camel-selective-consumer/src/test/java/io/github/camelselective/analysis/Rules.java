@@ -1,9 +1,9 @@
 package io.github.camelselective.analysis;
 
-import java.time.Duration;
-import java.util.List;
 import io.github.camelselective.rules.RuleSet;
 import java.io.StringReader;
+import java.time.Duration;
+import java.util.List;
 
 /** Rule sets for tests, with rules named r1, r2 and so on. */
 final class Rules {

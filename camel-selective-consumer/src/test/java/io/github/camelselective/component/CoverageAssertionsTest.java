@@ -1,18 +1,17 @@
 package io.github.camelselective.component;
 
-import org.apache.camel.CamelContext;
-import java.util.List;
-import io.github.camelselective.rules.Rule;
-import io.github.camelselective.rules.RuleSet;
-import io.github.camelselective.selector.Selector;
-import org.junit.jupiter.api.Test;
-
 import static io.github.camelselective.component.CoverageAssertions.assertCovered;
 import static io.github.camelselective.component.CoverageAssertions.assertCoveredExcept;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.selector.Selector;
+import java.util.List;
+import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.junit.jupiter.api.Test;
 
 class CoverageAssertionsTest {
     @Test
@@ -36,6 +35,7 @@ class CoverageAssertionsTest {
     }
 
     private static RuleSet rules(String first, String second) {
-        return RuleSet.of(List.of(new Rule("first", Selector.parse(first)), new Rule("second", Selector.parse(second))));
+        return RuleSet.of(
+                List.of(new Rule("first", Selector.parse(first)), new Rule("second", Selector.parse(second))));
     }
 }

@@ -1,12 +1,11 @@
 package io.github.camelselective.cli;
 
 import io.github.camelselective.analysis.Answer;
-import java.util.concurrent.Callable;
 import io.github.camelselective.analysis.Coverage;
-import java.time.Duration;
-import java.nio.file.Path;
 import io.github.camelselective.rules.RuleSet;
-
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

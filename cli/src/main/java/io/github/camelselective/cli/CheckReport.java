@@ -1,16 +1,15 @@
 package io.github.camelselective.cli;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import io.github.camelselective.analysis.Answer;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import io.github.camelselective.analysis.Coverage;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
-
-import com.fasterxml.jackson.annotation.JsonRawValue;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code check} found. Its components are the keys of the JSON form.
@@ -46,7 +45,8 @@ record CheckReport(
                 neverMatch.add(dead.rule().name());
             } else {
                 neverFirst.add(new NeverFirst(
-                        dead.rule().name(), dead.shadowedBy().stream().map(Rule::name).toList()));
+                        dead.rule().name(),
+                        dead.shadowedBy().stream().map(Rule::name).toList()));
             }
         }
         return new CheckReport(
@@ -91,7 +91,8 @@ record CheckReport(
         } else if (reason != null) {
             out.println("Not proven that no message is unclaimed: " + reason + ".");
         } else {
-            out.println("Covered: every message is claimed by " + (rules == 1 ? "the rule." : "one of the " + rules + " rules."));
+            out.println("Covered: every message is claimed by "
+                    + (rules == 1 ? "the rule." : "one of the " + rules + " rules."));
         }
     }
 

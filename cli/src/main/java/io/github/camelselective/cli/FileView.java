@@ -1,11 +1,11 @@
 package io.github.camelselective.cli;
 
 import io.github.camelselective.selector.JsonBody;
+import io.github.camelselective.selector.MessageView;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import io.github.camelselective.selector.MessageView;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A message of a file as a consumer would get it from a broker, where the case of a name matters. */
 final class FileView implements MessageView {

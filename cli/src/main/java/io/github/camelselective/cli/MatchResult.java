@@ -1,14 +1,14 @@
 package io.github.camelselective.cli;
 
+import io.github.camelselective.analysis.Diagnosis;
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.selector.UnreadableMessageException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.github.camelselective.analysis.Diagnosis;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.github.camelselective.rules.Rule;
-import io.github.camelselective.selector.UnreadableMessageException;
 
 /**
  * What the rules make of one message. Its components are the keys of the JSON form.
@@ -16,7 +16,11 @@ import io.github.camelselective.selector.UnreadableMessageException;
  * @param closest when no rule matches, the few that come closest
  * @param unreadable why a rule could not tell, which would fail the message
  */
-record MatchResult(long line, List<String> rules, List<Miss> closest, @Nullable String unreadable) {
+record MatchResult(
+        long line,
+        List<String> rules,
+        List<Miss> closest,
+        @Nullable String unreadable) {
     private static final int MAX_CLOSEST = 3;
 
     record Miss(String rule, List<Diagnosis.Cause> causes) {}
@@ -33,7 +37,11 @@ record MatchResult(long line, List<String> rules, List<Miss> closest, @Nullable 
         }
         for (Miss miss : closest) {
             for (Diagnosis.Cause cause : miss.causes()) {
-                text.append(System.lineSeparator()).append("  ").append(miss.rule()).append(' ').append(cause);
+                text.append(System.lineSeparator())
+                        .append("  ")
+                        .append(miss.rule())
+                        .append(' ')
+                        .append(cause);
             }
         }
         return text.toString();

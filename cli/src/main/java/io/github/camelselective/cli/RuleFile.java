@@ -1,9 +1,9 @@
 package io.github.camelselective.cli;
 
-import java.nio.file.Path;
-import java.io.PrintWriter;
 import io.github.camelselective.rules.RuleSet;
+import java.io.PrintWriter;
 import java.io.StringReader;
+import java.nio.file.Path;
 
 /** Reads a rule set that is named on the command line. */
 final class RuleFile {

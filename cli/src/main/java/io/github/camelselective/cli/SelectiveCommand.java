@@ -16,7 +16,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "selective",
         description = "Runs selective consumers, checks and explains their rules, and looks after parked messages.",
-        subcommands = {RunCommand.class, CheckCommand.class, MatchCommand.class, ParkedCommand.class},
+        subcommands = {
+            RunCommand.class,
+            ExplainCommand.class,
+            CheckCommand.class,
+            MatchCommand.class,
+            ParkedCommand.class
+        },
         mixinStandardHelpOptions = true,
         versionProvider = SelectiveCommand.Version.class,
         scope = ScopeType.INHERIT,

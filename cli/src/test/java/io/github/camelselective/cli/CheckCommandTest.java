@@ -1,17 +1,16 @@
 package io.github.camelselective.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import static io.github.camelselective.cli.Invocation.selective;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CheckCommandTest {
     private static final String OVERLAPPING = """
@@ -28,12 +27,15 @@ class CheckCommandTest {
     void itsWitnessIsALineThatMatchMissesAndRunParks() throws IOException {
         Invocation check = selective("check", "../routes/rules/regions.yaml");
         assertThat(check.status()).isEqualTo(1);
-        Path witness = write("witness.jsonl", check.out().lines().reduce((a, b) -> b).orElseThrow());
+        Path witness =
+                write("witness.jsonl", check.out().lines().reduce((a, b) -> b).orElseThrow());
 
-        assertThat(selective("match", "../routes/rules/regions.yaml", witness).status()).isEqualTo(1);
+        assertThat(selective("match", "../routes/rules/regions.yaml", witness).status())
+                .isEqualTo(1);
         Invocation run = selective(
                 "run", "../routes/shared-queue.yaml", "--send", witness, "--to", "jms:queue:orders", "--json");
-        assertThat(run.count("taiwan", "unclaimed") + run.count("japan", "unclaimed")).isEqualTo(1);
+        assertThat(run.count("taiwan", "unclaimed") + run.count("japan", "unclaimed"))
+                .isEqualTo(1);
     }
 
     @Test
@@ -46,7 +48,8 @@ class CheckCommandTest {
                 """);
         JsonNode report = selective("check", rules, "--json").json();
 
-        Invocation match = selective("match", rules, write("witness.jsonl", report.get("unclaimed").toString()));
+        Invocation match = selective(
+                "match", rules, write("witness.jsonl", report.get("unclaimed").toString()));
 
         assertThat(report.get("verdict").asText()).isEqualTo("gap");
         assertThat(match.out()).startsWith("line 1: no match");

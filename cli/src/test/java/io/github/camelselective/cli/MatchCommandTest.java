@@ -1,17 +1,16 @@
 package io.github.camelselective.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import static io.github.camelselective.cli.Invocation.selective;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MatchCommandTest {
     @TempDir
@@ -51,7 +50,8 @@ class MatchCommandTest {
         Path messages = messages("{\"headers\": {\"region\": \"TW\", \"big\": \"no\"}, \"body\": \"{broken\"}");
         selective("match", rules, messages).succeeded();
 
-        JsonNode miss = selective("match", rules, messages, "--rule", "gold", "--json").json();
+        JsonNode miss =
+                selective("match", rules, messages, "--rule", "gold", "--json").json();
 
         assertThat(miss.at("/closest/0/causes"))
                 .hasToString("[{\"condition\":\"big = TRUE\",\"found\":[{\"name\":\"big\",\"type\":\"text\","
@@ -78,7 +78,8 @@ class MatchCommandTest {
         Path messages = folder.resolve("many.jsonl");
         try (BufferedWriter out = Files.newBufferedWriter(messages)) {
             for (int i = 0; i < 100_000; i++) {
-                out.write("{\"headers\":{\"region\":\"" + (i % 10 == 0 ? i : "TW") + "\"},\"body\":\"" + " ".repeat(300) + "\"}\n");
+                out.write("{\"headers\":{\"region\":\"" + (i % 10 == 0 ? i : "TW") + "\"},\"body\":\"" + " ".repeat(300)
+                        + "\"}\n");
             }
         }
         Path output = folder.resolve("output.txt");

@@ -34,7 +34,7 @@ public final class Router {
     Router(String name, Routers routers) {
         this.name = name;
         this.routers = routers;
-        this.table = new RuleTable(name, routers::inBackground);
+        this.table = new RuleTable(this, routers);
         this.ruleFile = new RuleFile(this);
     }
 
@@ -78,6 +78,16 @@ public final class Router {
      */
     public void reload() {
         ruleFile.reload();
+    }
+
+    /** As in {@link #counts}, without the cost of listing every rule. */
+    public long unmatched() {
+        return unmatched.sum();
+    }
+
+    /** As in {@link #counts}, without the cost of listing every rule. */
+    public long unreadable() {
+        return unreadable.sum();
     }
 
     public RouterCounts counts() {

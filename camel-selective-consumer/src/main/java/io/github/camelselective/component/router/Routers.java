@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Routers {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.-]{1,64}");
 
+    final RuleWatcher watcher;
+
     private final Supplier<CamelContext> context;
     private final Function<Endpoint, AsyncProcessor> senders;
     private final Map<String, Router> byName = new ConcurrentSkipListMap<>();
@@ -39,7 +41,8 @@ public final class Routers {
     private volatile @Nullable ScheduledExecutorService background;
 
     /** {@code senders} makes the service that sends to an endpoint. */
-    public Routers(Supplier<CamelContext> context, Function<Endpoint, AsyncProcessor> senders) {
+    public Routers(Supplier<CamelContext> context, Function<Endpoint, AsyncProcessor> senders, RuleWatcher watcher) {
+        this.watcher = watcher;
         this.context = context;
         this.senders = senders;
     }

@@ -13,18 +13,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One router's rules. Changes take turns; matching takes no lock. */
 final class RuleTable {
-    private final String router;
+    private final Router router;
+    private final RuleWatcher watcher;
     private final LiveIndex<Subscription> index;
     private final Map<String, Subscription> byName = new HashMap<>();
 
-    RuleTable(String router, Executor background) {
+    RuleTable(Router router, Routers routers) {
+        this.watcher = routers.watcher;
         this.router = router;
-        this.index = new LiveIndex<>(Subscription.ORDER, background);
+        this.index = new LiveIndex<>(Subscription.ORDER, routers::inBackground);
     }
 
     /** The first {@code limit} matches, with their destinations held: each must be finished or released. */
@@ -77,6 +78,8 @@ final class RuleTable {
         index.change(removed, counted);
         removed.forEach(name -> release(byName.remove(name)));
         counted.forEach(item -> release(byName.put(item.name(), item.value())));
+        removed.stream().filter(name -> !byName.containsKey(name)).forEach(name -> watcher.removed(router, name));
+        counted.forEach(item -> watcher.added(router, item.name(), item.value().tally()));
     }
 
     private Item<Subscription> succeeding(Item<Subscription> item) {
@@ -86,8 +89,8 @@ final class RuleTable {
         }
         if (before.origin() != item.value().origin()) {
             throw new SetupException(
-                    "Router '" + router + "' already has a rule '" + Printable.line(item.name(), 100) + "', from "
-                            + before.origin().description + ".",
+                    "Router '" + router.name() + "' already has a rule '" + Printable.line(item.name(), 100)
+                            + "', from " + before.origin().description + ".",
                     "Rename one of the two.");
         }
         return new Item<>(item.name(), item.selector(), item.value().countingInto(before.tally()));

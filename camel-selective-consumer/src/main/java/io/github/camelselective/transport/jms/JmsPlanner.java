@@ -126,8 +126,16 @@ final class JmsPlanner {
             uses.add("queue " + setup.parkingQueue(ParkReason.FAILED));
             uses.add("queue " + LastAttempts.queueName(setup));
         }
+        List<String> atTheBroker = new ArrayList<>();
+        if (setup.ownSelector() != null) {
+            atTheBroker.add(setup.ownSelector());
+        }
+        if (setup.kind() != JmsSetup.Kind.SUBSCRIPTION) {
+            atTheBroker.add(Clause.print(pushdown.filter()));
+        }
         return new Plan(
                 pushed,
+                new BrokerModel(atTheBroker, setup.keyFormat()::decodeKey),
                 pushdown.keptLocal(),
                 setup.isShared(),
                 unwanted,

@@ -1,6 +1,8 @@
 package io.github.camelselective.transport.rabbitmq;
 
 import io.github.camelselective.plan.Filter;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,18 @@ import org.jspecify.annotations.Nullable;
 record HeaderTest(String name, @Nullable Object value) {
     static Filter<HeaderTest> present(String name) {
         return Filter.of(new HeaderTest(name, null));
+    }
+
+    /** The broker takes all widths of integer as one type, and both of floating point. */
+    boolean passes(MessageView message) {
+        Object found = message.header(name);
+        if (found == null || value == null) {
+            return found != null;
+        }
+        return value.equals(found)
+                || value.equals(Values.text(found))
+                || value.equals(
+                        found instanceof Float single ? (Object) single.doubleValue() : Values.number(found, true));
     }
 
     @Override

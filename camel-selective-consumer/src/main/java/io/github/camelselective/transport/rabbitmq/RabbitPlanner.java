@@ -102,6 +102,7 @@ final class RabbitPlanner {
         setup.helperQueues().forEach(queue -> uses.add("queue " + queue));
         return new Plan(
                 pushed.isEmpty() ? null : String.join(", then ", pushed),
+                Plan.through(onTag.and(onHeaders), HeaderTest::passes),
                 pushdown.keptLocal(),
                 setup.isShared(),
                 unwanted(),
