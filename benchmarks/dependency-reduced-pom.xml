@@ -40,7 +40,7 @@
                   <goal>shade</goal>
                 </goals>
                 <configuration>
-                  <outputFile>/tmp/wt/rabbit/benchmarks/target/benchmarks.jar</outputFile>
+                  <outputFile>/tmp/wt/analysis/benchmarks/target/benchmarks.jar</outputFile>
                   <transformers>
                     <transformer>
                       <mainClass>org.openjdk.jmh.Main</mainClass>

@@ -93,7 +93,7 @@ final class Approximation {
         List<String> pair = List.of(Conditions.print(compare.left()), Conditions.print(compare.right()));
         Comparison operator = compare.operator();
         if (pair.get(0).compareTo(pair.get(1)) > 0) {
-            return relation(new Condition.Compare(compare.right(), operator.mirrored(), compare.left()));
+            return relation(Terms.mirrored(compare));
         }
         Variable relation = relations.computeIfAbsent(pair, key -> space.newVariable(new ArrayList<>(RELATIONS)));
         Side left = side(compare.left());
@@ -125,7 +125,7 @@ final class Approximation {
 
     private Side side(Operand operand) {
         return Terms.isInput(operand)
-                ? new Side(space.variable(operand), Formula.YES, atom -> false)
+                ? new Side(space.variable(operand), Formula.of(true), atom -> false)
                 : sides.computeIfAbsent(Conditions.print(operand), text -> result(operand, text));
     }
 

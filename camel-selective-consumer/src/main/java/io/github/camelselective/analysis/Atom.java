@@ -49,7 +49,7 @@ final class Atom {
         this.test = leaf instanceof Condition.Compare compare
                         && Terms.isConstant(compare.left())
                         && !Terms.isConstant(compare.right())
-                ? new Condition.Compare(compare.right(), compare.operator().mirrored(), compare.left())
+                ? Terms.mirrored(compare)
                 : leaf;
         this.strict = strict;
         if (test instanceof Condition.Compare compare) {

@@ -107,7 +107,8 @@ public final class Diagnosis {
         if (node instanceof Leaf leaf) {
             try {
                 return leaf.met().matches(message) ? List.of() : List.of(cause(leaf, message, headerNames));
-            } catch (UnreadableMessageException didNotDecide) {
+            } catch (UnreadableMessageException | ClassCastException cannotBeShown) {
+                // A sorted map throws the second when it is asked for a text key and has others.
                 return List.of();
             }
         }

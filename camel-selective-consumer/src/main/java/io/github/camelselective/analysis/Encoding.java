@@ -20,6 +20,7 @@ final class Encoding {
      * @param choice null if there is no such message
      * @param avoided the rules that had to be steered clear of; when there is no message, they are the reason
      */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and makePlain changes it in place.
     record Result(int @Nullable [] choice, BitSet avoided) {}
 
     private record Escape(int rule, BitSet values) {}

@@ -8,13 +8,17 @@ import java.util.Map;
 
 /** A yes-or-no statement about variables that each take one of a few numbered values. It has no negation. */
 sealed interface Formula {
-    Formula YES = new Group(true, List.of());
-    Formula NO = new Group(false, List.of());
-
     /** The variable takes one of {@code values}, and so none of {@code others}. Neither set is changed afterwards. */
     record OneOf(int variable, BitSet values, BitSet others) implements Formula {}
 
-    record Group(boolean all, List<Formula> terms) implements Formula {}
+    record Group(boolean all, List<Formula> terms) implements Formula {
+        private static final Group YES = new Group(true, List.of());
+        private static final Group NO = new Group(false, List.of());
+    }
+
+    static Formula of(boolean constant) {
+        return constant ? Group.YES : Group.NO;
+    }
 
     static Formula all(Formula... terms) {
         return join(true, List.of(terms));
@@ -42,7 +46,7 @@ sealed interface Formula {
         List<Formula> kept = new ArrayList<>();
         for (OneOf oneOf : byVariable.values()) {
             if ((all ? oneOf.values() : oneOf.others()).isEmpty()) {
-                return all ? NO : YES;
+                return of(!all);
             }
             if (!(all ? oneOf.others() : oneOf.values()).isEmpty()) {
                 kept.add(oneOf);

@@ -65,7 +65,7 @@ final class Search {
                 if (term instanceof OneOf unit) {
                     open[unit.variable()] = without(open[unit.variable()], unit.others());
                     if (open[unit.variable()].isEmpty()) {
-                        return Formula.NO;
+                        return Formula.of(false);
                     }
                     narrowed = true;
                 }
@@ -78,9 +78,9 @@ final class Search {
         if (formula instanceof OneOf oneOf) {
             BitSet values = open[oneOf.variable()];
             if (!values.intersects(oneOf.values())) {
-                return Formula.NO;
+                return Formula.of(false);
             }
-            return values.intersects(oneOf.others()) ? oneOf : Formula.YES;
+            return values.intersects(oneOf.others()) ? oneOf : Formula.of(true);
         }
         Group group = (Group) formula;
         deadline.spend(group.terms().size());

@@ -1,5 +1,6 @@
 package io.github.camelselective.analysis;
 
+import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.Operator;
 import io.github.camelselective.selector.Values;
@@ -34,6 +35,11 @@ final class Terms {
                 || operand instanceof Operand.Decimal
                 || operand instanceof Operand.Arithmetic
                 || operand instanceof Operand.Negate;
+    }
+
+    static Condition.Compare mirrored(Condition.Compare compare) {
+        return new Condition.Compare(
+                /* left= */ compare.right(), compare.operator().mirrored(), /* right= */ compare.left());
     }
 
     static Operand replace(Operand operand, UnaryOperator<Operand> leaf) {

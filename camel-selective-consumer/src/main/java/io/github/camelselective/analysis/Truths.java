@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** When an atom is true, when it is false, and when it is unknown. */
 record Truths(Formula whenTrue, Formula whenFalse, Formula whenUnknown) {
-    static final Truths NEVER = new Truths(Formula.NO, Formula.NO, Formula.NO);
+    static final Truths NEVER = new Truths(Formula.of(false), Formula.of(false), Formula.of(false));
 
     /** Asks the real evaluator about each value of the atom's one input. */
     static Truths of(Atom atom, Variable input, Deadline deadline) {
@@ -22,9 +22,9 @@ record Truths(Formula whenTrue, Formula whenFalse, Formula whenUnknown) {
 
     static Truths constant(@Nullable Boolean truth) {
         return new Truths(
-                Boolean.TRUE.equals(truth) ? Formula.YES : Formula.NO,
-                Boolean.FALSE.equals(truth) ? Formula.YES : Formula.NO,
-                truth == null ? Formula.YES : Formula.NO);
+                Formula.of(Boolean.TRUE.equals(truth)),
+                Formula.of(Boolean.FALSE.equals(truth)),
+                Formula.of(truth == null));
     }
 
     static Truths any(List<Truths> cases) {

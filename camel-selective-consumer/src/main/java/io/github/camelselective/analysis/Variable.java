@@ -25,7 +25,7 @@ record Variable(int id, List<@Nullable Object> values) {
         BitSet others = (BitSet) indexes.clone();
         others.flip(0, values.size());
         if (indexes.isEmpty() || others.isEmpty()) {
-            return others.isEmpty() ? Formula.YES : Formula.NO;
+            return Formula.of(others.isEmpty());
         }
         return new Formula.OneOf(id, indexes, others);
     }

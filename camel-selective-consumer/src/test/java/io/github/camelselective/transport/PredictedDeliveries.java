@@ -23,6 +23,8 @@ public final class PredictedDeliveries {
     private PredictedDeliveries() {}
 
     /**
+     * Tries random selectors on random messages.
+     *
      * @param subscriber the URI, ending in ? or &amp;, of a consumer that gets its own copy of each message, in order
      */
     public static void assertExact(
