@@ -31,7 +31,12 @@ final class FanOut implements AsyncCallback {
     /** The property that tells a redelivery which rules already have the message. */
     private static final String DELIVERED = "CamelSelectiveDelivered";
 
-    private record Delivered(Object step, String exchangeId, int attempt, Set<String> rules) {}
+    private record Delivered(
+            Object step,
+            String exchangeId,
+            int attempt,
+            @Nullable Exception failure,
+            Set<String> rules) {}
 
     private final Object step;
     private final Exchange original;
@@ -158,7 +163,9 @@ final class FanOut implements AsyncCallback {
                 adoptFailure(rule, failing);
             }
         }
-        original.setProperty(DELIVERED, new Delivered(step, original.getExchangeId(), attempt(), delivered));
+        original.setProperty(
+                DELIVERED,
+                new Delivered(step, original.getExchangeId(), attempt(), original.getException(), delivered));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -181,7 +188,9 @@ final class FanOut implements AsyncCallback {
         if (!original.hasProperties() || !(original.removeProperty(DELIVERED) instanceof Delivered earlier)) {
             return Set.of();
         }
+        // The counter alone also rises when another step is retried, and by then the message may be a new one.
         boolean redelivery = earlier.step() == step
+                && earlier.failure() == original.getProperty(Exchange.EXCEPTION_CAUGHT)
                 && earlier.exchangeId().equals(original.getExchangeId())
                 && earlier.attempt() < attempt();
         return redelivery && !original.isTransacted() ? earlier.rules() : Set.of();

@@ -6,6 +6,7 @@ import io.github.camelselective.Routes;
 import io.github.camelselective.component.router.RouterCounts.RuleCounts;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
+import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.transport.jms.Brokers;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -151,6 +152,31 @@ class FanOutTest extends WithRouter {
         send("direct:in", 1, 5);
 
         assertThat(arrivals).containsExactly("fine:1", "fine:1");
+    }
+
+    @Test
+    void anotherStepsRedeliveryDoesNotKeepTheNextMessageFromARule() throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        router.subscribe("broken", 0, EVERYTHING, throwing(new IOException("always")));
+        router.subscribe("fine", 0, EVERYTHING, note("fine"));
+        routes.add(builder -> builder.from("direct:in")
+                .errorHandler(builder.defaultErrorHandler().maximumRedeliveries(1).redeliveryDelay(0))
+                .loop(2)
+                .process(exchange -> {
+                    if (attempts.incrementAndGet() == 2) {
+                        throw new IllegalStateException("once");
+                    }
+                    exchange.getIn().setHeader(Ledger.ID, exchange.getProperty(Exchange.LOOP_INDEX));
+                })
+                .doTry()
+                .to(ALL)
+                .doCatch(IOException.class)
+                .log("caught")
+                .end());
+
+        send("direct:in", 0, 5);
+
+        assertThat(arrivals).containsExactly("fine:0", "fine:1");
     }
 
     @Test
