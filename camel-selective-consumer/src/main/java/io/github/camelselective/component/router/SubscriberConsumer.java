@@ -100,9 +100,15 @@ public final class SubscriberConsumer extends DefaultConsumer implements Suspend
         usage.begin().run();
     }
 
+    /**
+     * A context that stops may stop a sender's consumer after this one, with a last message that did not count as in
+     * flight. So the rule stays until the route is removed, which is after every consumer has stopped.
+     */
     @Override
     protected void doStop() throws Exception {
-        unsubscribe();
+        if (!getEndpoint().getCamelContext().isStopping()) {
+            unsubscribe();
+        }
         usage.end().run();
         super.doStop();
     }

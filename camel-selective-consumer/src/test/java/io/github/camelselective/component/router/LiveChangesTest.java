@@ -17,9 +17,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
 import org.apache.camel.Route;
+import org.apache.camel.Suspendable;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.ProcessorEndpoint;
 import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.support.service.ServiceSupport;
 import org.junit.jupiter.api.Test;
@@ -168,6 +175,40 @@ class LiveChangesTest extends WithRouter {
         sent.get();
 
         assertThat(arrivals).hasSize(1);
+    }
+
+    /** As a broker's listener does with a message that it had received, but not yet handed to its route. */
+    private static final class LastWord extends DefaultConsumer implements Suspendable {
+        LastWord(Endpoint endpoint, Processor processor) {
+            super(endpoint, processor);
+        }
+
+        @Override
+        protected void doStop() throws Exception {
+            Exchange exchange = getEndpoint().createExchange();
+            exchange.getIn().setHeader(Ledger.ID, 1);
+            getProcessor().process(exchange);
+            super.doStop();
+        }
+    }
+
+    @Test
+    void aMessageThatAStoppingConsumerStillDeliversReachesTheSubscribers() throws Exception {
+        Endpoint source = new ProcessorEndpoint("last:word", routes.context, exchange -> {}) {
+            @Override
+            public Consumer createConsumer(Processor processor) {
+                return new LastWord(this, processor);
+            }
+        };
+        routes.add(builder -> {
+            builder.from(source).to(ALL + "&otherwise=log:lost");
+            builder.from(FIRST).process(note("subscriber"));
+        });
+
+        routes.close();
+
+        assertThat(arrivals).containsExactly("subscriber:1");
+        assertThat(ruleNames()).isEmpty();
     }
 
     @Test
