@@ -113,9 +113,12 @@ public final class SubscriberConsumer extends DefaultConsumer implements Suspend
         super.doStop();
     }
 
+    /** A context resumes its routes one by one, so a sender would start on its backlog before this rule was back. */
     @Override
     protected void doSuspend() {
-        unsubscribe();
+        if (!getEndpoint().getCamelContext().isSuspending()) {
+            unsubscribe();
+        }
     }
 
     @Override

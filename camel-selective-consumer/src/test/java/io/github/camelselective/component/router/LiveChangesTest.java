@@ -212,6 +212,28 @@ class LiveChangesTest extends WithRouter {
     }
 
     @Test
+    void aSenderThatResumesFirstStillReachesTheRoutesThatResumeWithIt() throws Exception {
+        routes.add(builder -> {
+            builder.from("direct:in")
+                    .routePolicy(new RoutePolicySupport() {
+                        @Override
+                        public void onResume(Route route) {
+                            send("direct:in", 1, 5);
+                        }
+                    })
+                    .to(ALL + "&otherwise=log:lost");
+            builder.from(FIRST).routeId("late").process(note("late"));
+        });
+
+        routes.context.suspend();
+        routes.context.resume();
+
+        assertThat(arrivals).containsExactly("late:1");
+        routes.context.getRouteController().suspendRoute("late");
+        assertThat(ruleNames()).isEmpty();
+    }
+
+    @Test
     void aBrokenRuleFileLeavesTheOldRulesInForce() throws Exception {
         places("old");
         entry(FIRST + "?" + ruleFile("old", "total > 0", "direct:old"));
