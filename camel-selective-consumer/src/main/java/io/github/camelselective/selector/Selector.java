@@ -19,14 +19,16 @@ public final class Selector {
     private final Condition tree;
     private final boolean strictTypes;
     private final List<String> warnings;
-    private final Evaluator evaluator;
+
+    /** Compiled on first use, as most of a router's selectors are only ever indexed. A race compiles one twice. */
+    private volatile @Nullable Evaluator evaluator;
+
     private @Nullable String canonical;
 
     private Selector(Condition tree, boolean strictTypes, List<String> warnings) {
         this.tree = tree;
         this.strictTypes = strictTypes;
         this.warnings = warnings;
-        this.evaluator = new Evaluator(tree, strictTypes);
     }
 
     /**
@@ -66,12 +68,21 @@ public final class Selector {
      * @throws UnreadableMessageException if the answer depends on a part of the message that cannot be read
      */
     public boolean matches(MessageView message) {
-        return evaluator.matches(message);
+        return evaluator().matches(message);
     }
 
     /** Internal. One short line that says which condition kept the message out. It holds none of the message's values. */
     public String whyNot(MessageView message) {
-        return evaluator.whyNot(message);
+        return evaluator().whyNot(message);
+    }
+
+    private Evaluator evaluator() {
+        Evaluator compiled = evaluator;
+        if (compiled == null) {
+            compiled = new Evaluator(tree, strictTypes);
+            evaluator = compiled;
+        }
+        return compiled;
     }
 
     /** Whether the selector is blank or reduces to {@code TRUE}. */
