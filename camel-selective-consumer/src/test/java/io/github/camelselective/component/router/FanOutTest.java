@@ -160,7 +160,8 @@ class FanOutTest extends WithRouter {
         router.subscribe("broken", 0, EVERYTHING, throwing(new IOException("always")));
         router.subscribe("fine", 0, EVERYTHING, note("fine"));
         routes.add(builder -> builder.from("direct:in")
-                .errorHandler(builder.defaultErrorHandler().maximumRedeliveries(1).redeliveryDelay(0))
+                .errorHandler(
+                        builder.defaultErrorHandler().maximumRedeliveries(1).redeliveryDelay(0))
                 .loop(2)
                 .process(exchange -> {
                     if (attempts.incrementAndGet() == 2) {
