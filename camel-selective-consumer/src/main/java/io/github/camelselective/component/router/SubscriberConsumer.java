@@ -102,15 +102,15 @@ public final class SubscriberConsumer extends DefaultConsumer implements Suspend
 
     /**
      * A context that stops may stop a sender's consumer after this one, with a last message that did not count as in
-     * flight. So the rule stays until the route is removed, which is after every consumer has stopped.
+     * flight. So the rule and the route's processor stay until the route is shut down, after every consumer.
      */
     @Override
     protected void doStop() throws Exception {
+        usage.end().run();
         if (!getEndpoint().getCamelContext().isStopping()) {
             unsubscribe();
+            super.doStop();
         }
-        usage.end().run();
-        super.doStop();
     }
 
     /** A context resumes its routes one by one, so a sender would start on its backlog before this rule was back. */
