@@ -100,16 +100,25 @@ public final class SubscriberConsumer extends DefaultConsumer implements Suspend
         usage.begin().run();
     }
 
+    /**
+     * A context that stops may stop a sender's consumer after this one, with a last message that did not count as in
+     * flight. So the rule and the route's processor stay until the route is shut down, after every consumer.
+     */
     @Override
     protected void doStop() throws Exception {
-        unsubscribe();
         usage.end().run();
-        super.doStop();
+        if (!getEndpoint().getCamelContext().isStopping()) {
+            unsubscribe();
+            super.doStop();
+        }
     }
 
+    /** A context resumes its routes one by one, so a sender would start on its backlog before this rule was back. */
     @Override
     protected void doSuspend() {
-        unsubscribe();
+        if (!getEndpoint().getCamelContext().isSuspending()) {
+            unsubscribe();
+        }
     }
 
     @Override
