@@ -123,8 +123,8 @@ final class Domain {
             long period = of(Kind.REMAINDER)
                     .mapToLong(atom -> Terms.modulus(atom.subject()))
                     .reduce(1, Domain::commonPeriod);
-            wholes.cutRemainders(Math.min(period, MAX_PERIOD), deadline);
-            if (wholeOnly && period <= MAX_PERIOD) {
+            boolean cut = wholes.cutRemainders(Math.min(period, MAX_PERIOD), deadline);
+            if (cut && wholeOnly && period <= MAX_PERIOD) {
                 undecided.remove(Kind.REMAINDER);
             }
         }

@@ -42,6 +42,9 @@ final class NumberLine {
     private static final int MAX_DECIMALS = 20;
 
     private final Type type;
+    /** Beyond this the cuts would fill the heap before the deadline, so none are made. */
+    private static final long MOST_REMAINDER_CUTS = 100_000;
+
     private final NavigableSet<Long> starts = new TreeSet<>();
 
     NumberLine(Type type) {
@@ -65,8 +68,11 @@ final class NumberLine {
         }
     }
 
-    /** Makes each remainder by {@code period} appear in every range of whole numbers that has it. */
-    void cutRemainders(long period, Deadline deadline) {
+    /** Makes each remainder by {@code period} appear in every range of whole numbers that has it, if there is room. */
+    boolean cutRemainders(long period, Deadline deadline) {
+        if (starts.size() * period > MOST_REMAINDER_CUTS) {
+            return false;
+        }
         // A remainder takes the sign of the value.
         starts.add(0L);
         for (long start : List.copyOf(starts)) {
@@ -76,6 +82,7 @@ final class NumberLine {
                 starts.add(start < Long.MIN_VALUE + step ? start : start - step);
             }
         }
+        return true;
     }
 
     /** The plainest value of each range, from zero upwards and then downwards. */

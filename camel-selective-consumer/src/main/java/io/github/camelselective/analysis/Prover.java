@@ -86,7 +86,8 @@ final class Prover {
         }
         if (message != null) {
             return new Answer.Open("there is such a message, but a message file cannot hold it: "
-                    + String.join(" and ", message.oddities()) + ". Promise the type under 'headers' to rule that out");
+                    + String.join(" and ", message.oddities())
+                    + ". Promise types under 'headers', and spell each name one way, to rule that out");
         }
         BitSet involved = real.avoided();
         involved.or(possible.avoided());

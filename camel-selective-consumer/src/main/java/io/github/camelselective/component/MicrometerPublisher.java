@@ -92,12 +92,16 @@ final class MicrometerPublisher implements Publisher {
         }
         // A meter holds its source weakly, so the withdrawal has to hold it.
         Map<LongSupplier, Meter> meters = new HashMap<>();
-        byOutcome.forEach((outcome, count) -> meters.put(
-                count,
-                FunctionCounter.builder(name, count, source -> (double) source.getAsLong())
-                        .description("How deliveries ended")
-                        .tags(tags.and("camelContext", context.getName(), "outcome", outcome))
-                        .register(registry)));
+        byOutcome.forEach((outcome, count) -> {
+            // A registry that reports steps would take all that a restarted route had counted before for new.
+            long before = count.getAsLong();
+            meters.put(
+                    count,
+                    FunctionCounter.builder(name, count, source -> (double) (source.getAsLong() - before))
+                            .description("How deliveries ended")
+                            .tags(tags.and("camelContext", context.getName(), "outcome", outcome))
+                            .register(registry));
+        });
         return () -> meters.values().forEach(registry::remove);
     }
 

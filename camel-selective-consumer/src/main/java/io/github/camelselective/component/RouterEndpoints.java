@@ -120,6 +120,10 @@ final class RouterEndpoints {
                 && RuleSets.load(context, option).rules().stream().allMatch(rule -> rule.to() == null)) {
             return null;
         }
+        if (isWritten(endpoint, "tagHeader") || isWritten(endpoint, "strictTypes")) {
+            // Only the first endpoint that names a rule set has it read, and a later one may disagree too.
+            RuleSets.requireAgreement(options, RuleSets.load(context, option));
+        }
         return new RuleSource(option, () -> new Agreeing(RuleSets.fetch(context, option), options));
     }
 

@@ -143,8 +143,11 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
 
     /** Internal. The messages that were parked from this endpoint's queue. */
     public ParkingLot parkingLot() {
-        Selection everything = new Selection(Selector.parse(""), Selections.DEFAULT_TAG_HEADER, null, null);
-        return Transports.find(getCamelContext(), wrapped).parkingLot(source(everything));
+        return Transports.find(getCamelContext(), wrapped).parkingLot(source(everything()));
+    }
+
+    private static Selection everything() {
+        return new Selection(Selector.parse(""), Selections.DEFAULT_TAG_HEADER, null, null);
     }
 
     Selection selection() {
@@ -159,7 +162,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
     }
 
     private Channel channel() {
-        Selection selected = selection();
+        Selection selected = isRouter() ? everything() : selection();
         try {
             if (isFilter()) {
                 throw new SetupException(

@@ -8,6 +8,7 @@ import org.apache.camel.ExchangePattern;
 import org.apache.camel.StreamCache;
 import org.apache.camel.spi.ProducerCache;
 import org.apache.camel.support.AsyncProcessorSupport;
+import org.apache.camel.support.EndpointHelper;
 import org.apache.camel.support.cache.DefaultProducerCache;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Sends exchanges to one endpoint, as {@code to} does. */
 class Sender extends AsyncProcessorSupport {
     private final Endpoint target;
+    private final @Nullable ExchangePattern pattern;
     private final ProducerCache producers;
 
     Sender(Endpoint target) {
         this.target = target;
+        this.pattern = EndpointHelper.resolveExchangePatternFromUrl(target.getEndpointUri());
         this.producers = new DefaultProducerCache(this, target.getCamelContext(), 0);
     }
 
@@ -31,7 +34,16 @@ class Sender extends AsyncProcessorSupport {
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback) {
         exchange.setProperty(Exchange.TO_ENDPOINT, target.getEndpointUri());
-        return producers.doInAsyncProducer(target, exchange, callback, AsyncProducer::process);
+        if (pattern == null) {
+            return producers.doInAsyncProducer(target, exchange, callback, AsyncProducer::process);
+        }
+        ExchangePattern callers = exchange.getPattern();
+        exchange.setPattern(pattern);
+        AsyncCallback restoring = doneSync -> {
+            exchange.setPattern(callers);
+            callback.done(doneSync);
+        };
+        return producers.doInAsyncProducer(target, exchange, restoring, AsyncProducer::process);
     }
 
     @Override

@@ -64,11 +64,15 @@ public final class Gate {
 
     /** Hands on or parks a message that was taken from a shared queue on behalf of no route. */
     public void sweep(Inbound inbound) throws Exception {
-        move(inbound, guard.dispose(inbound.delivery()));
+        Delivery delivery = inbound.delivery();
+        Outcome.Move move = guard.dispose(delivery);
+        misses.record(null, delivery.message(), move);
+        move(inbound, move);
     }
 
     /** Parks a message that the transport knows to have used up its deliveries. */
-    public void parkAsFailed(Inbound inbound) throws InterruptedException {
+    public void parkAsFailed(Inbound inbound) throws Exception {
+        misses.record(null, inbound.delivery().message(), guard.exhausted());
         move(inbound, guard.exhausted());
     }
 

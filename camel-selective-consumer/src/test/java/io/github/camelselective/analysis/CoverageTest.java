@@ -77,6 +77,19 @@ class CoverageTest {
     }
 
     @Test
+    void tooManyRangesOfRemaindersAreNotCalledCoveredAndDoNotFillTheHeap() {
+        List<String> sqls = new ArrayList<>(List.of("n % 1000 <> 7 OR n < 0 OR n >= 1000000000"));
+        // All ranges but one claim the remainder 7.
+        IntStream.range(0, 1_000)
+                .filter(i -> i != 500)
+                .forEach(i ->
+                        sqls.add("n % 1000 = 7 AND n BETWEEN " + i * 1_000_000 + " AND " + (i * 1_000_000 + 999_999)));
+
+        assertThat(Coverage.gap(Rules.of("headers: {n: {type: integer, required: true}}", sqls), Rules.AMPLE))
+                .isNotEqualTo(new Answer.None());
+    }
+
+    @Test
     void textSpellsNoNumberUnderStrictTypes() {
         List<String> sqls = List.of("NOT (n = 5)");
         String promise = "headers: {n: {type: text, required: true}}\nstrictTypes: ";

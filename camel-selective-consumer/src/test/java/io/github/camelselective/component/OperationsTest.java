@@ -97,6 +97,9 @@ class OperationsTest {
                     assertThat(meter("routeId", "taiwan", "rule", "tw", "outcome", outcome.toLowerCase(Locale.ROOT)))
                             .isEqualTo(count);
                 }));
+        assertThat((String[]) attribute("taiwan", "RecentMisses"))
+                .filteredOn(miss -> miss.contains("parked as unclaimed"))
+                .hasSize(3);
         assertThat(attribute("taiwan", "Plan")).isEqualTo(routes.plan(uri).toString());
         assertThat(attribute("taiwan", "Pushed")).isEqualTo("region = 'TW'");
     }
@@ -134,7 +137,9 @@ class OperationsTest {
             routes.context.getRouteController().startAllRoutes();
             assertThat(meters.getMeters()).hasSize(meterCount);
         }
+        routes.send("direct:a", routes.ledger.expect("b", Map.of("tag", "a", "n", 2)));
         assertThat(meter("endpoint", "selective:filter:big", "outcome", "selected"))
+                .as("since the last start")
                 .isEqualTo(1);
 
         routes.component().router("other").subscribe("kept", 0, Selector.parse(""), exchange -> {});

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What the rules make of one message. Its components are the keys of the JSON form.
  *
  * @param closest when no rule matches, the few that come closest
- * @param unreadable why a rule could not tell, which would fail the message
+ * @param unreadable why a rule could not tell
  */
 record MatchResult(
         long line,
@@ -26,7 +26,7 @@ record MatchResult(
     record Miss(String rule, List<Diagnosis.Cause> causes) {}
 
     boolean isMiss() {
-        return rules.isEmpty() || unreadable != null;
+        return rules.isEmpty();
     }
 
     String toText() {

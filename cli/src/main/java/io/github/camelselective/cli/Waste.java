@@ -110,7 +110,8 @@ record Waste(
             delivered += arrives ? 1 : 0;
             try {
                 if (selector.matches(view)) {
-                    wanted++;
+                    // A match that does not arrive is one that the wrapped endpoint's own selector turns down.
+                    wanted += arrives ? 1 : 0;
                 } else if (arrives) {
                     wasted++;
                     wastedBytes += bytes(message.body());

@@ -99,7 +99,21 @@ class ExplainCommandTest {
     }
 
     @Test
+    void showsTheWrappedEndpointsOwnSelector() {
+        String uri = "selective:jms:topic:a?selector=region = 'TW'&sql=body.n > 1";
+
+        assertThat(selective("explain", uri, "--json")
+                        .succeeded()
+                        .json()
+                        .required("pushed")
+                        .asText())
+                .isEqualTo("region = 'TW'");
+        selective("explain", uri + "&pushdown=required").assertRefused("can filter nothing");
+    }
+
+    @Test
     void namesTheCauseOfBadInput() {
+        selective("explain", "selective:router:a?ruleSet=rules.yaml").assertRefused("A router has no broker");
         selective("explain", "selective:jms:topic:a?sql=region = \"TW\"").assertRefused("^", "write 'TW'");
         selective("explain", "selective:filter:a?tags=a").assertRefused("no messages of its own");
         selective("explain", "selective:nonesuch:a?channelMode=own").assertRefused("nonesuch");

@@ -68,6 +68,16 @@ class MatchCommandTest {
     }
 
     @Test
+    void aMessageThatOneRuleMatchesIsNoMissAlthoughAnotherCannotReadIt() throws IOException {
+        Path both = Files.writeString(
+                folder.resolve("both.yaml"), "rules:\n- {name: a, sql: big}\n- {name: b, sql: body.n > 1}\n");
+
+        Invocation match = selective("match", both, messages("{\"headers\": {\"big\": true}, \"body\": \"{broken\"}"));
+
+        assertThat(match.succeeded().out()).contains("line 1: a", "b cannot read it");
+    }
+
+    @Test
     void namesTheCauseOfBadInput() throws IOException {
         selective("match", rules, messages("\n")).assertRefused("holds no messages");
         selective("match", rules, messages("region=TW")).assertRefused("line 1", "Not valid JSON");

@@ -112,6 +112,9 @@ final class JmsPlanner {
             pushed = setup.ownSelector();
         } else if (pushed != null && setup.ownSelector() != null) {
             pushed = "(" + setup.ownSelector() + ") AND (" + pushed + ")";
+        } else if (pushed == null && source.options().getPushdown() != PushdownMode.REQUIRED) {
+            // The user's own selector filters too, but is not what pushdown=required asks for.
+            pushed = setup.ownSelector();
         }
         String unwanted = source.skipping();
         List<String> uses = new ArrayList<>();

@@ -169,4 +169,23 @@ class RouterTest extends WithRouter {
                 .contains(expected);
         assertThat(ruleNames()).isEmpty();
     }
+
+    @Test
+    void aDestinationsExchangePatternApplies() throws Exception {
+        routes.add(builder -> builder.from("direct:oneWay").setBody(builder.simple("${exchange.pattern}")));
+        router.subscribe("any", 0, EVERYTHING, "direct:oneWay?exchangePattern=InOnly");
+
+        assertThat(routes.template().requestBody(FIRST, "request", String.class))
+                .isEqualTo("InOnly");
+    }
+
+    @Test
+    void aSecondEndpointThatDisagreesWithTheRuleSetIsRefused() throws Exception {
+        routes.context.getRegistry().bind("table", RuleSet.of(List.of(new Rule("any", EVERYTHING, "log:any"))));
+        entry(FIRST + "?ruleSet=#table");
+
+        assertThat(Routes.refusal(() -> routes.add(
+                        builder -> builder.from("direct:second").to(FIRST + "?ruleSet=#table&tagHeader=kind"))))
+                .contains("tagHeader=kind disagrees");
+    }
 }
