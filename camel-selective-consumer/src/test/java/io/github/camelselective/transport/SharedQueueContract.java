@@ -46,6 +46,9 @@ public abstract class SharedQueueContract extends TransportContract {
 
     protected abstract void restartBroker() throws Exception;
 
+    /** Applies the broker setting that the docs ask for where consumers halt again and again. */
+    protected void liftDeliveryLimit(String queue) {}
+
     /** With {@code UPPER}, no broker can filter, so consumers get each other's messages. */
     protected void rules(boolean pushable) {
         String region = pushable ? "region" : "UPPER(region)";
@@ -331,6 +334,7 @@ public abstract class SharedQueueContract extends TransportContract {
         messages.addAll(ledger.expect(total / 2, "tw", TW));
         messages.addAll(ledger.expect(total - messages.size(), "jp", JP));
         Collections.shuffle(messages, random);
+        liftDeliveryLimit(name);
         enqueue(name, messages);
         Path rules = Files.writeString(
                 folder.resolve("rules.yaml"),

@@ -3,6 +3,8 @@ package io.github.camelselective.testkit;
 import static java.util.Objects.requireNonNull;
 
 import jakarta.jms.ConnectionFactory;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Artemis with its default limit of 10 deliveries, and no dead letter address: what exceeds it is gone. */
 public final class ArtemisBroker extends JmsBroker {
+    private final Map<String, AddressSettings> configured = new ConcurrentHashMap<>();
     private @Nullable ActiveMQServer server;
 
     static ConnectionFactory connectionFactory(String url) {
@@ -46,6 +49,7 @@ public final class ArtemisBroker extends JmsBroker {
                 .addAcceptorConfiguration("loopback", url())
                 .addAddressSetting(
                         "#", new AddressSettings().setAutoDeleteQueues(false).setAutoDeleteAddresses(false));
+        configured.forEach(configuration::addAddressSetting);
         configuration.setBrokerInstance(folder.toFile());
         server = ActiveMQServers.newActiveMQServer(configuration, true);
         server.start();
@@ -63,6 +67,7 @@ public final class ArtemisBroker extends JmsBroker {
     }
 
     public void configure(String address, AddressSettings settings) {
+        configured.put(address, settings);
         server().getAddressSettingsRepository().addMatch(address, settings);
     }
 

@@ -65,6 +65,9 @@ final class JmsInbound implements Inbound {
         }
         lastAttemptId = id;
         note = deliveries > 1 ? shared.lastAttempts().find(id) : null;
+        if (note == null && deliveries > most) {
+            shared.lastAttempts().warnOfRaisedCount(deliveries);
+        }
         return note == null ? most - 1 : most;
     }
 

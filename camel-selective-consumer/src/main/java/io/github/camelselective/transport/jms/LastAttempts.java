@@ -49,6 +49,7 @@ final class LastAttempts {
     private final ThreadLocal<@Nullable String> uncommitted = new ThreadLocal<>();
 
     private final AtomicBoolean warned = new AtomicBoolean();
+    private final AtomicBoolean warnedOfCounts = new AtomicBoolean();
 
     /** The failures that this consumer saw. They stand in for the notes where their queue cannot be used. */
     private final Map<String, Note> seen = Collections.synchronizedMap(new LinkedHashMap<>() {
@@ -76,6 +77,18 @@ final class LastAttempts {
         return attempt(session -> browse(session, messageId)).orElse(List.of()).stream()
                 .max(Comparator.comparing(note -> note.exception() != null))
                 .orElse(null);
+    }
+
+    /** The broker's own limit acts on messages in the prefetch buffer, where nothing of ours can see or save them. */
+    void warnOfRaisedCount(int deliveries) {
+        if (warnedOfCounts.compareAndSet(false, true)) {
+            LOG.warn(
+                    "Consumers that halted have raised the delivery count of waiting messages on {} to {}. At its own limit"
+                            + " the broker dead-letters or drops them. Lift that limit, as the guard bounds attempts itself:"
+                            + " max-delivery-attempts=-1 on Artemis, maximumRedeliveries=-1 on Classic.",
+                    setup.origin(),
+                    deliveries);
+        }
     }
 
     void begin(String messageId) {

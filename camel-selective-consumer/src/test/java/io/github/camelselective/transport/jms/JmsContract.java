@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelselective.guard.Fingerprint;
 import io.github.camelselective.selector.Comparison;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.testkit.ArtemisBroker;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.testkit.Ledger;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.camel.CamelContext;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +89,13 @@ abstract class JmsContract extends SharedQueueContract {
     @Override
     protected void restartBroker() {
         broker.restart();
+    }
+
+    @Override
+    protected void liftDeliveryLimit(String queue) {
+        if (broker instanceof ArtemisBroker artemis) {
+            artemis.configure(queue, new AddressSettings().setMaxDeliveryAttempts(-1));
+        }
     }
 
     /** The marks of both consumers, so that only the sweeper is given the message. */

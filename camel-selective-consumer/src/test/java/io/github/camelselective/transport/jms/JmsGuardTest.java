@@ -7,6 +7,7 @@ import io.github.camelselective.testkit.ArtemisBroker;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.testkit.Ledger;
+import io.github.camelselective.testkit.LogCapture;
 import io.github.camelselective.transport.ConsumerProcess;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Message;
@@ -143,14 +144,17 @@ class JmsGuardTest extends OnBothBrokers {
         }
         Set<Object> deliveryCounts = ConcurrentHashMap.newKeySet();
 
-        routes.consume(
-                "a",
-                queue + "maxDeliveries=2",
-                exchange -> deliveryCounts.add(exchange.getIn(org.apache.camel.component.jms.JmsMessage.class)
-                        .getJmsMessage()
-                        .getIntProperty("JMSXDeliveryCount")));
+        try (LogCapture log = new LogCapture(LastAttempts.class.getName())) {
+            routes.consume(
+                    "a",
+                    queue + "maxDeliveries=2",
+                    exchange -> deliveryCounts.add(exchange.getIn(org.apache.camel.component.jms.JmsMessage.class)
+                            .getJmsMessage()
+                            .getIntProperty("JMSXDeliveryCount")));
 
-        ledger.await("a");
+            ledger.await("a");
+            assertThat(log.lines()).singleElement().asString().contains("WARN", "Lift that limit");
+        }
         assertThat(collect("failed").get(0).propertyExists("selectiveException"))
                 .isFalse();
         assertSettled();
