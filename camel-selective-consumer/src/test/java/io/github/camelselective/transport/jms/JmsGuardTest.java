@@ -258,6 +258,10 @@ class JmsGuardTest extends OnBothBrokers {
 
         enqueue(ledger.expect(1, "unclaimed", Map.of("region", "US", "JMSXGroupID", "g")));
         collect("unclaimed");
+        if (broker instanceof ArtemisBroker artemis) {
+            // Artemis does not offer a message again that it passed over while its group was pinned.
+            await().until(() -> artemis.server().locateQueue(name).getGroupCount() == 0);
+        }
         enqueue(ledger.expect(1, "tw", Map.of("region", "TW", "JMSXGroupID", "g")));
 
         ledger.await("tw");
