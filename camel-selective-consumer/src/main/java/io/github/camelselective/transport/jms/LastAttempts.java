@@ -30,8 +30,8 @@ import org.slf4j.LoggerFactory;
  * Knows which messages have had their last attempt.
  *
  * <p>The delivery count cannot tell: a JVM that halts raises it on every prefetched message, not only on the one in the
- * route. So before a last attempt the consumer leaves a note in a small queue. A message that comes back and has a note
- * has had its chance, even if that halted the JVM. One that has none gets it now, whatever its count.
+ * route. So before a last attempt the consumer leaves a note in a small queue. A message that comes back with a note
+ * of a failure, or of two attempts that never ended, has had its chance. Any other gets it now, whatever its count.
  */
 final class LastAttempts {
     /** A last attempt that has begun. */
@@ -39,6 +39,10 @@ final class LastAttempts {
 
     private static final Logger LOG = LoggerFactory.getLogger(LastAttempts.class);
     private static final String KEY = "selectiveAttemptOf";
+
+    /** Any halt interrupts some message, so it takes a second one to blame it. */
+    private static final int INTERRUPTIONS = 2;
+
     private static final int REMEMBERED = 10_000;
     private static final long RECEIVE_MILLIS = 2_000;
 
@@ -68,13 +72,16 @@ final class LastAttempts {
         return setup.parkingQueue(ParkReason.FAILED) + ".attempts";
     }
 
+    /** The note that says why the message gets no more attempts, or null when it gets one. */
     @Nullable
     Note find(String messageId) {
         Note known = seen.get(messageId);
-        if (known != null) {
+        if (known != null && known.exception() != null) {
             return known;
         }
-        return attempt(session -> browse(session, messageId)).orElse(List.of()).stream()
+        List<Note> notes = attempt(session -> browse(session, messageId)).orElse(List.of());
+        return notes.stream()
+                .filter(note -> note.exception() != null || notes.size() >= INTERRUPTIONS)
                 .max(Comparator.comparing(note -> note.exception() != null))
                 .orElse(null);
     }
@@ -116,7 +123,9 @@ final class LastAttempts {
     void rolledBack(Throwable cause) {
         String messageId = uncommitted.get();
         uncommitted.remove();
-        if (messageId != null) {
+        // A commit also fails when the broker restarts, which is an interruption and no fault of the message.
+        if (messageId != null
+                && (!(cause instanceof JMSException) || seen.putIfAbsent(messageId, new Note(null)) != null)) {
             fail(messageId, ParkNote.describe(cause));
         }
     }

@@ -139,7 +139,7 @@ final class RabbitParkingLot implements ParkingLot {
             }
         });
         String text = Values.text(message.getBody());
-        String id = Objects.requireNonNullElse(message.getProps().getMessageId(), "");
+        String id = Objects.requireNonNullElse(message.getProps().getMessageId(), "(no id)");
         return new Found(
                 new ParkedMessage(id, queue, headers, text == null ? message.getBody() : text),
                 received,

@@ -137,7 +137,7 @@ class JmsGuardTest extends OnBothBrokers {
         enqueue(ledger.expect(20, "a", TW));
         ConsumerProcess process =
                 new ConsumerProcess(folder, Brokers.arguments(broker), Map.of("a", queue + "maxDeliveries=2"), ledger);
-        for (int halt = 0; halt < 2; halt++) {
+        for (int halt = 0; halt < 3; halt++) {
             try (ConsumerProcess.Running running = process.start()) {
                 assertThat(running.process().waitFor(2, TimeUnit.MINUTES)).isTrue();
             }
@@ -160,7 +160,7 @@ class JmsGuardTest extends OnBothBrokers {
         assertSettled();
         assertThat(deliveryCounts)
                 .as("the halts counted against the prefetched messages")
-                .contains(3);
+                .contains(4);
     }
 
     @ParameterizedTest
