@@ -21,7 +21,7 @@ public final class Selector {
     private final List<String> warnings;
 
     /** Compiled on first use, as most of a router's selectors are only ever indexed. A race compiles one twice. */
-    private volatile @Nullable Evaluator evaluator;
+    private @Nullable Evaluator evaluator;
 
     private @Nullable String canonical;
 

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class Sweeper {
     private static final long RECEIVE_MILLIS = 200;
 
+    /** At each acknowledgement, Classic tries a page of the backlog on every idle consumer, so the sweeper steps away. */
+    private static final long CLASSIC_REST_MILLIS = 1_000;
+
     private final JmsInbound.Shared shared;
     private final Gate gate;
     private final String selector;
@@ -76,8 +79,7 @@ final class Sweeper {
         try {
             Session pooled = connection.createSession(true, Session.SESSION_TRANSACTED);
             Session session = SideSessions.uncached(pooled);
-            MessageConsumer consumer = session.createConsumer(
-                    shared.setup().queue(session, shared.setup().destination()), selector);
+            MessageConsumer consumer = subscribe(session);
             connection.start();
             return new Link(connection, pooled, session, consumer);
         } catch (JMSException | RuntimeException e) {
@@ -86,17 +88,28 @@ final class Sweeper {
         }
     }
 
+    private MessageConsumer subscribe(Session session) throws JMSException {
+        return session.createConsumer(
+                shared.setup().queue(session, shared.setup().destination()), selector);
+    }
+
     /** Returns when the connection has to be made anew. */
     private void sweep(Link link, BooleanSupplier wanted) throws InterruptedException {
         try {
+            boolean classic = Probe.isClassic(link.connection());
+            MessageConsumer consumer = link.consumer();
             boolean pinned = false;
             while (!pinned && wanted.getAsBoolean()) {
-                Message message = link.consumer().receive(RECEIVE_MILLIS);
+                Message message = consumer.receive(RECEIVE_MILLIS);
                 if (message != null) {
                     // The broker has now pinned the whole group to this consumer, until it closes.
                     pinned = message.getStringProperty("JMSXGroupID") != null;
                     gate.sweep(new JmsInbound(shared, message, link.session(), null));
                     link.session().commit();
+                } else if (classic) {
+                    consumer.close();
+                    gate.persistence().pause(CLASSIC_REST_MILLIS);
+                    consumer = subscribe(link.session());
                 }
             }
         } catch (InterruptedException | CancellationException e) {
