@@ -131,7 +131,8 @@ final class LastAttempts {
     }
 
     void clear(String messageId) {
-        seen.remove(messageId);
+        // This runs before the commit, so the memory of a commit that failed has to outlast it.
+        seen.computeIfPresent(messageId, (id, note) -> note.exception() == null ? note : null);
         attempt(session -> {
             int notes = browse(session, messageId).size();
             try (MessageConsumer consumer = session.createConsumer(queue(session), selector(messageId))) {
