@@ -22,13 +22,18 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckAware;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.model.Model;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** A started Camel context whose routes write what they get into a ledger, under the route's id. */
+/**
+ * A Camel context whose routes write what they get into a ledger, under the route's id. As in an application, the
+ * first routes are added and then the context is started. Later ones join the running context.
+ */
 public final class Routes implements AutoCloseable {
     public final CamelContext context = new DefaultCamelContext();
     public final Ledger ledger = new Ledger();
+    private final java.util.function.Consumer<CamelContext> setup;
     private ProducerTemplate template;
 
     public Routes() {
@@ -37,8 +42,33 @@ public final class Routes implements AutoCloseable {
 
     public Routes(java.util.function.Consumer<CamelContext> setup) {
         context.getShutdownStrategy().setTimeout(10);
+        this.setup = setup;
         setup.accept(context);
+    }
+
+    /** For a test that needs a running context and no route, or that adds its first route to one. */
+    public Routes start() {
         context.start();
+        return this;
+    }
+
+    /** A start that is refused stops the context, so it is set up again for the test's next try. */
+    private void load(org.assertj.core.api.ThrowableAssert.ThrowingCallable adding) throws Exception {
+        boolean first = !context.isStarted();
+        try {
+            adding.call();
+            start();
+        } catch (Throwable refusal) {
+            if (first) {
+                Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
+                context.stop();
+                model.removeRouteDefinitions(List.copyOf(model.getRouteDefinitions()));
+                if (context.getComponentNames().isEmpty()) {
+                    setup.accept(context);
+                }
+            }
+            throw refusal instanceof Exception exception ? exception : new IllegalStateException(refusal);
+        }
     }
 
     public static ConditionFactory await() {
@@ -73,12 +103,12 @@ public final class Routes implements AutoCloseable {
     }
 
     public void add(org.apache.camel.builder.LambdaRouteBuilder routes) throws Exception {
-        RouteBuilder.addRoutes(context, routes);
+        load(() -> RouteBuilder.addRoutes(context, routes));
     }
 
     public void addYaml(String yaml) throws Exception {
-        org.apache.camel.support.PluginHelper.getRoutesLoader(context)
-                .loadRoutes(org.apache.camel.support.ResourceHelper.fromString("routes.yaml", yaml));
+        load(() -> org.apache.camel.support.PluginHelper.getRoutesLoader(context)
+                .loadRoutes(org.apache.camel.support.ResourceHelper.fromString("routes.yaml", yaml)));
     }
 
     /** Registers a rule set as a bean, from pairs of name and SQL. */
@@ -96,7 +126,7 @@ public final class Routes implements AutoCloseable {
 
     public synchronized ProducerTemplate template() {
         if (template == null) {
-            template = context.createProducerTemplate();
+            template = start().context.createProducerTemplate();
         }
         return template;
     }

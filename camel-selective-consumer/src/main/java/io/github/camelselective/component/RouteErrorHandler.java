@@ -1,6 +1,5 @@
 package io.github.camelselective.component;
 
-import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
@@ -20,17 +19,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class RouteErrorHandler extends AsyncProcessorSupport {
     private static final String FAILURE = "CamelSelectiveFailure";
+    private static final String HANDLER = "selectiveErrorHandler";
 
-    private final Supplier<@Nullable Route> route;
-    private @Nullable AsyncProcessor handler;
+    private volatile @Nullable AsyncProcessor handler;
 
-    RouteErrorHandler(Supplier<@Nullable Route> route) {
-        this.route = route;
+    /**
+     * Camel forgets a route's error handling once the application is up, and makes a new consumer for each start. So
+     * the route's first consumer builds the handler, and leaves it with the route.
+     */
+    void attachTo(Route route) {
+        handler = (AsyncProcessor) route.getProperties().computeIfAbsent(HANDLER, key -> build(route));
+    }
+
+    private static AsyncProcessor build(Route route) {
+        CamelContext context = route.getCamelContext();
+        Processor fail = exchange -> exchange.setException(exchange.getProperty(FAILURE, Exception.class));
+        try {
+            Processor handled = context.getCamelContextExtension().createErrorHandler(route, fail);
+            return AsyncProcessorConverterHelper.convert(PluginHelper.getInternalProcessorFactory(context)
+                    .addUnitOfWorkProcessorAdvice(context, handled, route));
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeCamelException(e);
+        }
     }
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback) {
-        AsyncProcessor current = handler();
+        AsyncProcessor current = handler;
         if (current == null) {
             callback.done(true);
             return true;
@@ -40,27 +55,13 @@ final class RouteErrorHandler extends AsyncProcessorSupport {
         return current.process(exchange, callback);
     }
 
-    /** Built on first use, as most routes never need it. */
-    private synchronized @Nullable AsyncProcessor handler() {
-        Route owner = route.get();
-        if (handler == null && owner != null) {
-            CamelContext context = owner.getCamelContext();
-            Processor fail = exchange -> exchange.setException(exchange.getProperty(FAILURE, Exception.class));
-            try {
-                Processor handled = context.getCamelContextExtension().createErrorHandler(owner, fail);
-                handler = AsyncProcessorConverterHelper.convert(PluginHelper.getInternalProcessorFactory(context)
-                        .addUnitOfWorkProcessorAdvice(context, handled, owner));
-            } catch (Exception e) {
-                throw RuntimeCamelException.wrapRuntimeCamelException(e);
-            }
-            ServiceHelper.startService(handler);
-        }
-        return handler;
+    @Override
+    protected void doStart() {
+        ServiceHelper.startService(handler);
     }
 
     @Override
-    public synchronized void stop() {
+    protected void doStop() {
         ServiceHelper.stopService(handler);
-        handler = null;
     }
 }

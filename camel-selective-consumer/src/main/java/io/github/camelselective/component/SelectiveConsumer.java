@@ -58,7 +58,7 @@ final class SelectiveConsumer extends DefaultConsumer
         this.member =
                 group == null ? null : new CompetingConsumers.Member(group, shared, selection.selector(), station);
         this.persistence = new Persistence(station.place());
-        this.errorHandler = new RouteErrorHandler(this::getRoute);
+        this.errorHandler = new RouteErrorHandler();
         this.discard = Sender.forDiscards(endpoint);
         this.wrapped = channel.createConsumer(new Gate(
                 guard(endpoint, shared),
@@ -92,6 +92,7 @@ final class SelectiveConsumer extends DefaultConsumer
     @Override
     public void setRoute(Route route) {
         super.setRoute(route);
+        errorHandler.attachTo(route);
         if (wrapped instanceof RouteAware aware) {
             aware.setRoute(route);
         }
@@ -163,7 +164,7 @@ final class SelectiveConsumer extends DefaultConsumer
                 endpoint.getComponent().coverageWarning().check(rules, place);
             }
             persistence.start();
-            ServiceHelper.startService(discard);
+            ServiceHelper.startService(discard, errorHandler);
             endpoint.getComponent().operations().add(endpoint.station());
             channel.start(wrapped);
         } catch (SetupException e) {

@@ -186,19 +186,9 @@ class EndpointsTest {
     @Test
     void aTimerFiresAlsoWhenItsRouteIsAddedBeforeTheStart() {
         CountDownLatch fired = new CountDownLatch(1);
-        try (Routes early = new Routes(context -> {
-            try {
-                RouteBuilder.addRoutes(
-                        context,
-                        builder -> builder.from("selective:timer:t?delay=0&period=5&sql=absent IS NULL")
-                                .routeId("a")
-                                .process(exchange -> fired.countDown()));
-            } catch (Exception e) {
-                throw new IllegalStateException(e);
-            }
-        })) {
-            await().until(() -> fired.getCount() == 0 && early.counts("a").selected() > 0);
-        }
+        routes.consume("a", "selective:timer:t?delay=0&period=5&sql=absent IS NULL", exchange -> fired.countDown());
+
+        await().until(() -> fired.getCount() == 0 && routes.counts("a").selected() > 0);
     }
 
     @Test
