@@ -184,7 +184,7 @@ class EndpointsTest {
     }
 
     @Test
-    void aTimerFiresAlsoWhenItsRouteIsAddedBeforeTheStart() {
+    void aTimerFiresAlsoWhenItsRouteIsAddedBeforeTheStart() throws Exception {
         CountDownLatch fired = new CountDownLatch(1);
         routes.consume("a", "selective:timer:t?delay=0&period=5&sql=absent IS NULL", exchange -> fired.countDown());
 
