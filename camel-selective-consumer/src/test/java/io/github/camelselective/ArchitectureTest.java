@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String ROOT = "io.github.camelselective";
     private static final List<String> LAYERS =
-            List.of("selector", "rules", "index", "analysis", "plan", "guard", "transport", "component");
+            List.of("selector", "rules", "index", "analysis", "plan", "guard", "stamp", "transport", "component");
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("testkit"))
@@ -36,6 +36,20 @@ class ArchitectureTest {
                     .should()
                     .dependOnClassesThat()
                     .resideInAPackage(ROOT + "." + LAYERS.get(i) + "..")
+                    .check(SOURCE);
+        }
+    }
+
+    @Test
+    void thePartsOfTheLanguageImportOnlyThoseAboveThem() {
+        List<String> parts = List.of("selector.text", "selector.tree", "selector.eval", "selector.parser");
+        for (int i = 1; i < parts.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(parts.subList(0, i)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(ROOT + "." + parts.get(i))
                     .check(SOURCE);
         }
     }

@@ -1,6 +1,6 @@
 package io.github.camelselective;
 
-import io.github.camelselective.selector.JsonBody;
+import io.github.camelselective.selector.eval.JsonBody;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

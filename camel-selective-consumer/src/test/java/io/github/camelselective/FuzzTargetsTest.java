@@ -26,7 +26,7 @@ class FuzzTargetsTest {
                 arguments("tags", "selector.TagsFuzz", FuzzSeeds.tags()),
                 arguments("uri", "component.uri.UriFuzz", FuzzSeeds.uris()),
                 arguments("rules", "rules.RulesFuzz", FuzzSeeds.ruleFiles()),
-                arguments("stamps", "guard.StampsFuzz", FuzzSeeds.stamps()),
+                arguments("stamps", "stamp.StampsFuzz", FuzzSeeds.stamps()),
                 arguments("jms-marks", "transport.jms.JmsMarksFuzz", FuzzSeeds.jmsMarks()),
                 arguments("rabbit-marks", "transport.rabbitmq.RabbitMarksFuzz", FuzzSeeds.rabbitMarks()));
     }

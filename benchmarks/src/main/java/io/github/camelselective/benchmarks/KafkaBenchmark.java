@@ -3,11 +3,11 @@ package io.github.camelselective.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.camelselective.guard.Stamps;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.stamp.Stamps;
 import io.github.camelselective.testkit.KafkaBroker;
 import io.github.camelselective.transport.BodyOnce;
 import java.io.IOException;

@@ -1,18 +1,18 @@
 package io.github.camelselective.analysis;
 
-import static io.github.camelselective.selector.Comparison.EQ;
-import static io.github.camelselective.selector.Comparison.GE;
-import static io.github.camelselective.selector.Comparison.GT;
-import static io.github.camelselective.selector.Comparison.LE;
-import static io.github.camelselective.selector.Comparison.LT;
-import static io.github.camelselective.selector.Comparison.NE;
+import static io.github.camelselective.selector.tree.Comparison.EQ;
+import static io.github.camelselective.selector.tree.Comparison.GE;
+import static io.github.camelselective.selector.tree.Comparison.GT;
+import static io.github.camelselective.selector.tree.Comparison.LE;
+import static io.github.camelselective.selector.tree.Comparison.LT;
+import static io.github.camelselective.selector.tree.Comparison.NE;
 
 import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.rules.HeaderPromise.ValueType;
-import io.github.camelselective.selector.Comparison;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
-import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.tree.Comparison;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives undecided atoms variables of their own, which can do all that the atoms can, and more.
+ * Gives undecided propositions variables of their own, which can do all that the propositions can, and more.
  *
  * <p>{@code UPPER(region)} becomes some text that is there exactly when {@code region} is text. That is enough to see
  * that it is either {@code = 'TW'} or {@code <> 'TW'}. What is impossible here is impossible for real messages, but
@@ -42,7 +42,7 @@ final class Approximation {
             Set.of());
 
     /** An operand's value, and what ties it to the inputs that it is worked out from. */
-    private record Side(Variable variable, Formula link, Predicate<Atom> decides) {
+    private record Side(Variable variable, Formula link, Predicate<Proposition> decides) {
         Formula where(Predicate<@Nullable Object> test) {
             return variable.where(test);
         }
@@ -50,28 +50,28 @@ final class Approximation {
 
     private final Space space;
     private final Deadline deadline;
-    private final Map<String, List<Atom>> onResults = new HashMap<>();
+    private final Map<String, List<Proposition>> onResults = new HashMap<>();
     private final Map<String, Side> sides = new HashMap<>();
     private final Map<List<String>, Variable> relations = new HashMap<>();
 
-    Approximation(Space space, List<Atom> undecided, Deadline deadline) {
+    Approximation(Space space, List<Proposition> undecided, Deadline deadline) {
         this.space = space;
         this.deadline = deadline;
-        for (Atom atom : undecided) {
-            if (!atom.isTwoSided()) {
+        for (Proposition proposition : undecided) {
+            if (!proposition.isTwoSided()) {
                 onResults
-                        .computeIfAbsent(Conditions.print(atom.subject()), text -> new ArrayList<>())
-                        .add(atom.onResult());
+                        .computeIfAbsent(Conditions.print(proposition.subject()), text -> new ArrayList<>())
+                        .add(proposition.onResult());
             }
         }
     }
 
-    Truths of(Atom atom) {
-        if (atom.isTwoSided()) {
-            return relation((Condition.Compare) atom.test());
+    Truths of(Proposition proposition) {
+        if (proposition.isTwoSided()) {
+            return relation((Condition.Compare) proposition.test());
         }
-        Side subject = side(atom.subject());
-        Atom onResult = atom.onResult();
+        Side subject = side(proposition.subject());
+        Proposition onResult = proposition.onResult();
         Truths truths = subject.decides().test(onResult)
                 ? Truths.of(onResult, subject.variable(), deadline)
                 : anyAnswerForText(subject);
@@ -125,7 +125,7 @@ final class Approximation {
 
     private Side side(Operand operand) {
         return Terms.isInput(operand)
-                ? new Side(space.variable(operand), Formula.of(true), atom -> false)
+                ? new Side(space.variable(operand), Formula.of(true), proposition -> false)
                 : sides.computeIfAbsent(Conditions.print(operand), text -> result(operand, text));
     }
 

@@ -1,7 +1,7 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.tree.Condition;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,13 +1,14 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
-import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.UnreadableMessageException;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.text.Printable;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -50,7 +51,7 @@ public final class Diagnosis {
             if (value == null) {
                 return name + (type.equals("missing") ? " is missing" : " is neither text, a number nor a boolean");
             }
-            String shown = Quotes.clip(value.toString(), MAX_VALUE);
+            String shown = Printable.line(value.toString(), MAX_VALUE);
             return name + " is the " + type + " " + (value instanceof String ? "'" + shown + "'" : shown);
         }
     }
@@ -59,7 +60,7 @@ public final class Diagnosis {
 
     private record Group(boolean all, List<Node> terms) implements Node {}
 
-    private record Leaf(String text, Selector met, Atom atom) implements Node {}
+    private record Leaf(String text, Selector met, Proposition proposition) implements Node {}
 
     private final boolean strict;
     private final Node root;
@@ -94,9 +95,9 @@ public final class Diagnosis {
         if (demand instanceof Demand.Leaf leaf) {
             Condition condition = leaf.asCondition();
             return new Leaf(
-                    Quotes.clip(Conditions.print(condition), MAX_CONDITION),
+                    Printable.line(Conditions.print(condition), MAX_CONDITION),
                     Selector.of(condition, strict),
-                    new Atom(leaf.test(), strict));
+                    new Proposition(leaf.test(), strict));
         }
         List<Node> terms = new ArrayList<>();
         for (Demand term : ((Demand.Group) demand).terms()) {
@@ -130,16 +131,16 @@ public final class Diagnosis {
     private Cause cause(Leaf leaf, MessageView message, Collection<String> headerNames) {
         List<Found> found = new ArrayList<>();
         String nearMiss = null;
-        for (Map.Entry<String, Operand> input : leaf.atom().inputs().entrySet()) {
+        for (Map.Entry<String, Operand> input : leaf.proposition().inputs().entrySet()) {
             if (found.size() == MAX_INPUTS) {
                 break;
             }
             Object value = NearMisses.read(input.getValue(), message);
-            found.add(found(Quotes.clip(input.getKey(), MAX_VALUE), value));
+            found.add(found(Printable.line(input.getKey(), MAX_VALUE), value));
             if (nearMiss == null) {
                 nearMiss = value == null
                         ? NearMisses.ofName(input.getValue(), message, headerNames)
-                        : NearMisses.ofValue(leaf.atom(), value, strict);
+                        : NearMisses.ofValue(leaf.proposition(), value, strict);
             }
         }
         return new Cause(leaf.text(), found, nearMiss);

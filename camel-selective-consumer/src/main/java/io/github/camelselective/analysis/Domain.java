@@ -1,11 +1,11 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.analysis.Atom.Kind;
+import io.github.camelselective.analysis.Proposition.Kind;
 import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.rules.HeaderPromise.ValueType;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.LikePattern;
-import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.LikePattern;
+import io.github.camelselective.selector.tree.Operand;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The few values of one header or body field that stand for all that its promise allows.
  *
- * <p>Whatever the input holds, one of {@link #values} gets the same answer from every atom that this {@link #decides}.
- * If an atom is not decided, that value is also text, or a number other than NaN, exactly when the real one is. For
+ * <p>Whatever the input holds, one of {@link #values} gets the same answer from every proposition that this {@link #decides}.
+ * If a proposition is not decided, that value is also text, or a number other than NaN, exactly when the real one is. For
  * {@code amount < 100} on an integer that may be missing, the values are null, 0, 100 and 101.
  */
 final class Domain {
@@ -32,18 +32,18 @@ final class Domain {
 
     private static final long MAX_PERIOD = 1024;
 
-    private final List<Atom> atoms;
+    private final List<Proposition> propositions;
     private final Deadline deadline;
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     private final Set<Kind> undecided = EnumSet.of(Kind.OTHER, Kind.REMAINDER);
     private final Set<@Nullable Object> values = new LinkedHashSet<>();
     private final boolean finite;
 
-    Domain(HeaderPromise promise, List<Atom> atoms, boolean strict, Deadline deadline) {
-        this.atoms = atoms;
+    Domain(HeaderPromise promise, List<Proposition> propositions, boolean strict, Deadline deadline) {
+        this.propositions = propositions;
         this.deadline = deadline;
         this.finite = !promise.values().isEmpty() || promise.type() == ValueType.BOOLEAN;
-        atoms.forEach(atom -> kinds.add(atom.kind()));
+        propositions.forEach(proposition -> kinds.add(proposition.kind()));
         if (!promise.required()) {
             values.add(null);
         }
@@ -64,9 +64,9 @@ final class Domain {
         return finite;
     }
 
-    /** Takes an atom that reads this input alone. */
-    boolean decides(Atom atom) {
-        return finite || !undecided.contains(atom.kind());
+    /** Takes a proposition that reads this input alone. */
+    boolean decides(Proposition proposition) {
+        return finite || !undecided.contains(proposition.kind());
     }
 
     private void addPromised(Object value) {
@@ -114,14 +114,14 @@ final class Domain {
     private boolean meetsNumbers() {
         return kinds.contains(Kind.NUMBER_RANGE)
                 || kinds.contains(Kind.REMAINDER)
-                || of(Kind.OTHER).anyMatch(atom -> !(atom.subject() instanceof Operand.ChangeCase));
+                || of(Kind.OTHER).anyMatch(proposition -> !(proposition.subject() instanceof Operand.ChangeCase));
     }
 
     private List<Number> numbers(boolean wholeOnly) {
         NumberLine wholes = line(NumberLine.Type.WHOLE);
         if (kinds.contains(Kind.REMAINDER)) {
             long period = of(Kind.REMAINDER)
-                    .mapToLong(atom -> Terms.modulus(atom.subject()))
+                    .mapToLong(proposition -> Terms.modulus(proposition.subject()))
                     .reduce(1, Domain::commonPeriod);
             boolean cut = wholes.cutRemainders(Math.min(period, MAX_PERIOD), deadline);
             if (cut && wholeOnly && period <= MAX_PERIOD) {
@@ -141,7 +141,7 @@ final class Domain {
 
     private NumberLine line(NumberLine.Type type) {
         NumberLine line = new NumberLine(type);
-        of(Kind.NUMBER_RANGE).forEach(atom -> line.cut(atom, deadline));
+        of(Kind.NUMBER_RANGE).forEach(proposition -> line.cut(proposition, deadline));
         return line;
     }
 
@@ -153,9 +153,9 @@ final class Domain {
     }
 
     /** A float acts as the double that equals it, except in arithmetic and where an integer is rounded to meet it. */
-    private static boolean treatsFloatsApart(Atom atom) {
-        return !Terms.isInput(atom.subject())
-                || !atom.others().stream()
+    private static boolean treatsFloatsApart(Proposition proposition) {
+        return !Terms.isInput(proposition.subject())
+                || !proposition.others().stream()
                         .allMatch(other -> other instanceof Operand.Decimal
                                 || (other instanceof Operand.Whole whole
                                         && whole.value() >= -(1 << 24)
@@ -163,12 +163,12 @@ final class Domain {
     }
 
     private void addTexts(List<Number> spelled, boolean strict) {
-        TextLine line = new TextLine(atoms);
+        TextLine line = new TextLine(propositions);
         values.add(unlisted(TextLine.FRESH, line));
         values.addAll(line.samples());
         if (kinds.contains(Kind.PATTERN)) {
             List<LikePattern> patterns = of(Kind.PATTERN)
-                    .map(atom -> ((Condition.Like) atom.test()).pattern())
+                    .map(proposition -> ((Condition.Like) proposition.test()).pattern())
                     .toList();
             PatternSamples found = new PatternSamples(patterns, line, deadline);
             values.addAll(found.samples());
@@ -201,11 +201,13 @@ final class Domain {
         return padded;
     }
 
-    private List<Atom> unclear() {
-        return atoms.stream().filter(atom -> undecided.contains(atom.kind())).toList();
+    private List<Proposition> unclear() {
+        return propositions.stream()
+                .filter(proposition -> undecided.contains(proposition.kind()))
+                .toList();
     }
 
-    private Stream<Atom> of(Kind kind) {
-        return atoms.stream().filter(atom -> atom.kind() == kind);
+    private Stream<Proposition> of(Kind kind) {
+        return propositions.stream().filter(proposition -> proposition.kind() == kind);
     }
 }

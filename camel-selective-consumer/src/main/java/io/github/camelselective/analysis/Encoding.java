@@ -26,23 +26,23 @@ final class Encoding {
     private record Escape(int rule, BitSet values) {}
 
     private final Space space;
-    private final Function<Atom, Truths> truths;
+    private final Function<Proposition, Truths> truths;
     private final Deadline deadline;
-    private final Search search;
+    private final Solver search;
     private final List<Formula> hits = new ArrayList<>();
     private final List<Formula> misses = new ArrayList<>();
-    private final Map<Atom, Map<Demand.Wanted, Formula>> leaves = new HashMap<>();
+    private final Map<Proposition, Map<Demand.Wanted, Formula>> leaves = new HashMap<>();
     private final BitSet[] allowed;
     /** By variable: the values that alone make a rule miss. */
     private final List<List<Escape>> escapes = new ArrayList<>();
     /** By variable and value, filled as they are asked for: the rules that this makes miss. */
     private final List<Map<Integer, BitSet>> escaped = new ArrayList<>();
 
-    Encoding(Space space, Function<Atom, Truths> truths, boolean writableOnly, Deadline deadline) {
+    Encoding(Space space, Function<Proposition, Truths> truths, boolean writableOnly, Deadline deadline) {
         this.space = space;
         this.truths = truths;
         this.deadline = deadline;
-        this.search = new Search(deadline);
+        this.search = new Solver(deadline);
         for (Demand demand : space.demands()) {
             hits.add(encode(demand, true));
             misses.add(encode(demand, false));
@@ -155,11 +155,11 @@ final class Encoding {
     private Formula encode(Demand demand, boolean met) {
         deadline.spend(4);
         if (demand instanceof Demand.Leaf leaf) {
-            Atom atom = space.atom(leaf);
-            return leaves.computeIfAbsent(atom, key -> new EnumMap<>(Demand.Wanted.class))
+            Proposition proposition = space.proposition(leaf);
+            return leaves.computeIfAbsent(proposition, key -> new EnumMap<>(Demand.Wanted.class))
                     .computeIfAbsent(
                             met ? leaf.wanted() : leaf.wanted().opposite(),
-                            wanted -> truths.apply(atom).when(wanted));
+                            wanted -> truths.apply(proposition).when(wanted));
         }
         Demand.Group group = (Demand.Group) demand;
         List<Formula> terms = new ArrayList<>();

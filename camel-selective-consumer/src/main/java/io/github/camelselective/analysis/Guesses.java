@@ -1,8 +1,8 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,12 +16,12 @@ final class Guesses {
 
     private Guesses() {}
 
-    static void numbers(List<Atom> atoms, boolean wholeOnly, List<Number> into) {
-        if (atoms.isEmpty()) {
+    static void numbers(List<Proposition> propositions, boolean wholeOnly, List<Number> into) {
+        if (propositions.isEmpty()) {
             return;
         }
         into.addAll(List.of(1L, -1L, 2L));
-        for (Object literal : literals(atoms)) {
+        for (Object literal : literals(propositions)) {
             if (literal instanceof Number number) {
                 long whole = number.longValue();
                 into.addAll(List.of(whole, whole + 1, whole - 1));
@@ -36,14 +36,14 @@ final class Guesses {
         into.addAll(List.of(Long.MAX_VALUE, Long.MIN_VALUE));
     }
 
-    static Set<String> texts(List<Atom> atoms) {
+    static Set<String> texts(List<Proposition> propositions) {
         List<String> named = new ArrayList<>();
-        for (Object literal : literals(atoms)) {
+        for (Object literal : literals(propositions)) {
             if (literal instanceof String text) {
                 named.add(text);
             }
         }
-        Set<String> texts = new LinkedHashSet<>(atoms.isEmpty() ? List.of() : List.of("a", "b", ""));
+        Set<String> texts = new LinkedHashSet<>(propositions.isEmpty() ? List.of() : List.of("a", "b", ""));
         for (String text : named) {
             texts.addAll(List.of(text, text.toLowerCase(Locale.ROOT), text.toUpperCase(Locale.ROOT), text + "0"));
         }
@@ -52,13 +52,13 @@ final class Guesses {
         return texts;
     }
 
-    private static Set<Object> literals(List<Atom> atoms) {
+    private static Set<Object> literals(List<Proposition> propositions) {
         Set<Object> literals = new LinkedHashSet<>();
-        for (Atom atom : atoms) {
-            if (atom.test() instanceof Condition.Like like) {
+        for (Proposition proposition : propositions) {
+            if (proposition.test() instanceof Condition.Like like) {
                 literals.add(PatternSamples.example(like.pattern()));
             }
-            Stream.concat(atom.others().stream(), Stream.of(atom.subject()))
+            Stream.concat(proposition.others().stream(), Stream.of(proposition.subject()))
                     .flatMap(operand -> Terms.leaves(operand).stream())
                     .filter(Operand.Literal.class::isInstance)
                     .forEach(literal -> literals.add(Values.of((Operand.Literal) literal)));

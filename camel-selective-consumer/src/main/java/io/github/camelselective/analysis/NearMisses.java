@@ -1,11 +1,12 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.Comparison;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.LikePattern;
 import io.github.camelselective.selector.MessageView;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.text.Printable;
+import io.github.camelselective.selector.tree.Comparison;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.LikePattern;
+import io.github.camelselective.selector.tree.Operand;
 import java.text.Normalizer;
 import java.util.Collection;
 import java.util.List;
@@ -46,48 +47,48 @@ final class NearMisses {
     }
 
     /** For a value that fails the test, the small change that would make it pass. */
-    static @Nullable String ofValue(Atom atom, Object value, boolean strict) {
-        if (atom.inputs().size() != 1 || atom.isTwoSided() || !isFalseFor(atom, value)) {
+    static @Nullable String ofValue(Proposition proposition, Object value, boolean strict) {
+        if (proposition.inputs().size() != 1 || proposition.isTwoSided() || !isFalseFor(proposition, value)) {
             return null;
         }
         String text = Values.text(value);
         if (text == null) {
             boolean scalar = value instanceof Number || value instanceof Boolean;
-            return scalar && isTrueFor(atom, value.toString()) ? "the rule has it in quotes, as text" : null;
+            return scalar && isTrueFor(proposition, value.toString()) ? "the rule has it in quotes, as text" : null;
         }
         Object spelled = Objects.requireNonNullElse(
                 Values.number(text, false), Objects.requireNonNullElse(Values.bool(text, false), (Object) text));
-        if (strict && isTrueFor(atom, spelled)) {
+        if (strict && isTrueFor(proposition, spelled)) {
             return "it is text, and strictTypes is on";
         }
-        if (atom.test() instanceof Condition.Compare compare && compare.operator() != Comparison.EQ) {
+        if (proposition.test() instanceof Condition.Compare compare && compare.operator() != Comparison.EQ) {
             return null;
         }
         String trimmed = trim(text);
         String spaces = text.startsWith(trimmed) ? "a trailing space" : "a leading space";
-        if (trimmed.length() < text.length() && isTrueFor(atom, trimmed)) {
+        if (trimmed.length() < text.length() && isTrueFor(proposition, trimmed)) {
             return spaces;
         }
         if (Stream.of(Normalizer.Form.NFKC, Normalizer.Form.NFD)
-                .anyMatch(form -> isTrueFor(atom, Normalizer.normalize(text, form)))) {
+                .anyMatch(form -> isTrueFor(proposition, Normalizer.normalize(text, form)))) {
             return "the same letters in another Unicode form";
         }
-        if (differsInCase(atom, text)) {
+        if (differsInCase(proposition, text)) {
             return "another letter case";
         }
-        return differsInCase(atom, trimmed) ? "another letter case and " + spaces : null;
+        return differsInCase(proposition, trimmed) ? "another letter case and " + spaces : null;
     }
 
-    private static boolean isTrueFor(Atom atom, Object value) {
-        return Boolean.TRUE.equals(atom.truth(name -> value));
+    private static boolean isTrueFor(Proposition proposition, Object value) {
+        return Boolean.TRUE.equals(proposition.truth(name -> value));
     }
 
-    private static boolean isFalseFor(Atom atom, Object value) {
-        return Boolean.FALSE.equals(atom.truth(name -> value));
+    private static boolean isFalseFor(Proposition proposition, Object value) {
+        return Boolean.FALSE.equals(proposition.truth(name -> value));
     }
 
-    private static boolean differsInCase(Atom atom, String text) {
-        if (atom.test() instanceof Condition.Like like) {
+    private static boolean differsInCase(Proposition proposition, String text) {
+        if (proposition.test() instanceof Condition.Like like) {
             List<LikePattern.Part> parts = like.pattern().parts().stream()
                     .map(part -> part instanceof LikePattern.Literal literal
                             ? new LikePattern.Literal(literal.text().toLowerCase(Locale.ROOT))
@@ -95,7 +96,7 @@ final class NearMisses {
                     .toList();
             return LikePattern.of(parts).matches(text.toLowerCase(Locale.ROOT));
         }
-        return atom.others().stream()
+        return proposition.others().stream()
                 .anyMatch(other ->
                         other instanceof Operand.Text wanted && wanted.value().equalsIgnoreCase(text));
     }
@@ -113,7 +114,7 @@ final class NearMisses {
     }
 
     private static boolean isBlank(char c) {
-        return c == ' ' || Quotes.isHidden(c);
+        return c == ' ' || Printable.isHidden(c);
     }
 
     private static @Nullable String similar(String wanted, Collection<?> names, String what) {
@@ -123,7 +124,7 @@ final class NearMisses {
             if (!wanted.equals(name)
                     && !plain.isEmpty()
                     && (other.equals(plain) || other.equals("x" + plain) || isTypo(plain, other))) {
-                return "the message has the " + what + " '" + Quotes.clip(String.valueOf(name), MAX_NAME) + "'";
+                return "the message has the " + what + " '" + Printable.line(String.valueOf(name), MAX_NAME) + "'";
             }
         }
         return null;

@@ -1,7 +1,7 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.Comparison;
-import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.tree.Comparison;
+import io.github.camelselective.selector.tree.Operand;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -52,19 +52,19 @@ final class NumberLine {
         starts.add(type.least);
     }
 
-    /** Cuts wherever the answer of a {@link Atom.Kind#NUMBER_RANGE} can change. */
-    void cut(Atom atom, Deadline deadline) {
+    /** Cuts wherever the answer of a {@link Proposition.Kind#NUMBER_RANGE} can change. */
+    void cut(Proposition proposition, Deadline deadline) {
         long from = type.least;
         long to = type.greatest;
-        if (!Terms.isInput(atom.subject())) {
-            Predicate<Object> hasResult = atom.hasResult();
+        if (!Terms.isInput(proposition.subject())) {
+            Predicate<Object> hasResult = proposition.hasResult();
             from = cutAtChange(hasResult, from, 0).orElse(from);
             to = cutAtChange(hasResult, 0, to).map(first -> first - 1).orElse(to);
         }
-        for (Operand constant : atom.others()) {
+        for (Operand constant : proposition.others()) {
             deadline.spend(2L * Long.SIZE);
-            cutAtChange(atom.compares(Comparison.GE, constant), from, to);
-            cutAtChange(atom.compares(Comparison.GT, constant), from, to);
+            cutAtChange(proposition.compares(Comparison.GE, constant), from, to);
+            cutAtChange(proposition.compares(Comparison.GT, constant), from, to);
         }
     }
 

@@ -1,6 +1,6 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.LikePattern;
+import io.github.camelselective.selector.tree.LikePattern;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;

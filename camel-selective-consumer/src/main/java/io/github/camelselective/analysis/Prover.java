@@ -2,6 +2,7 @@ package io.github.camelselective.analysis;
 
 import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Printable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -28,8 +29,8 @@ final class Prover {
     private final List<Selector> selectors;
     private final Deadline deadline;
     private final Space space;
-    private final Set<Atom> undecided;
-    private final Map<Atom, Truths> tried = new HashMap<>();
+    private final Set<Proposition> undecided;
+    private final Map<Proposition, Truths> tried = new HashMap<>();
     private final Encoding generous;
     private @Nullable Encoding concrete;
 
@@ -38,14 +39,14 @@ final class Prover {
         this.deadline = deadline;
         this.space = new Space(selectors, promises, deadline);
         this.undecided = new LinkedHashSet<>(space.undecided());
-        Map<Atom, Truths> approximate = new HashMap<>();
+        Map<Proposition, Truths> approximate = new HashMap<>();
         if (!undecided.isEmpty()) {
             Approximation approximation = new Approximation(space, List.copyOf(undecided), deadline);
-            undecided.forEach(atom -> approximate.put(atom, approximation.of(atom)));
+            undecided.forEach(proposition -> approximate.put(proposition, approximation.of(proposition)));
         }
         this.generous = new Encoding(
                 space,
-                atom -> Objects.requireNonNullElseGet(approximate.get(atom), () -> tried(atom)),
+                proposition -> Objects.requireNonNullElseGet(approximate.get(proposition), () -> tried(proposition)),
                 false,
                 deadline);
     }
@@ -112,11 +113,11 @@ final class Prover {
     private String obstacles(BitSet involved) {
         List<String> named = involved.stream()
                 .mapToObj(space.demands()::get)
-                .flatMap(this::atoms)
+                .flatMap(this::propositions)
                 .filter(undecided::contains)
                 .distinct()
                 .limit(MAX_NAMED)
-                .map(atom -> Quotes.clip(atom.toString(), MAX_QUOTED))
+                .map(proposition -> Printable.line(proposition.toString(), MAX_QUOTED))
                 .toList();
         return named.isEmpty()
                 ? "the rules test body fields that depend on each other, or values that a message file cannot hold"
@@ -124,21 +125,21 @@ final class Prover {
                         + ". List the values under 'headers', or add a rule for the rest with (...) IS NOT TRUE";
     }
 
-    private Stream<Atom> atoms(Demand demand) {
-        List<Atom> atoms = new ArrayList<>();
+    private Stream<Proposition> propositions(Demand demand) {
+        List<Proposition> propositions = new ArrayList<>();
         Deque<Demand> left = new ArrayDeque<>(List.of(demand));
         while (!left.isEmpty()) {
             Demand next = left.remove();
             if (next instanceof Demand.Leaf leaf) {
-                atoms.add(space.atom(leaf));
+                propositions.add(space.proposition(leaf));
             } else {
                 left.addAll(((Demand.Group) next).terms());
             }
         }
-        return atoms.stream();
+        return propositions.stream();
     }
 
-    private Truths tried(Atom atom) {
-        return tried.computeIfAbsent(atom, space::tried);
+    private Truths tried(Proposition proposition) {
+        return tried.computeIfAbsent(proposition, space::tried);
     }
 }

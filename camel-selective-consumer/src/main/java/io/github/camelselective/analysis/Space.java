@@ -1,10 +1,10 @@
 package io.github.camelselective.analysis;
 
 import io.github.camelselective.rules.HeaderPromise;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
-import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -25,8 +25,8 @@ final class Space {
     private final Deadline deadline;
     private final boolean strict;
     private final List<Demand> demands = new ArrayList<>();
-    private final Map<String, Atom> atoms = new LinkedHashMap<>();
-    private final IdentityHashMap<Condition, Atom> atomOfLeaf = new IdentityHashMap<>();
+    private final Map<String, Proposition> propositions = new LinkedHashMap<>();
+    private final IdentityHashMap<Condition, Proposition> atomOfLeaf = new IdentityHashMap<>();
     private final Map<String, Input> inputs = new LinkedHashMap<>();
     private final List<Variable> variables = new ArrayList<>();
 
@@ -39,16 +39,17 @@ final class Space {
             collect(demand);
         }
         Map<String, Operand> operands = new LinkedHashMap<>();
-        Map<String, List<Atom>> readers = new HashMap<>();
+        Map<String, List<Proposition>> readers = new HashMap<>();
         promises.keySet().stream()
                 .map(Operand.Header::new)
                 .forEach(header -> operands.put(Conditions.print(header), header));
-        for (Atom atom : atoms.values()) {
-            operands.putAll(atom.inputs());
-            atom.inputs()
+        for (Proposition proposition : propositions.values()) {
+            operands.putAll(proposition.inputs());
+            proposition
+                    .inputs()
                     .keySet()
                     .forEach(name -> readers.computeIfAbsent(name, key -> new ArrayList<>())
-                            .add(atom));
+                            .add(proposition));
         }
         operands.forEach((name, operand) -> {
             HeaderPromise promise = operand instanceof Operand.Header header
@@ -63,13 +64,15 @@ final class Space {
         return demands;
     }
 
-    Atom atom(Demand.Leaf leaf) {
+    Proposition proposition(Demand.Leaf leaf) {
         return Objects.requireNonNull(atomOfLeaf.get(leaf.test()));
     }
 
-    /** The atoms for which the variables' values do not stand for all values. */
-    List<Atom> undecided() {
-        return atoms.values().stream().filter(atom -> !decides(atom)).toList();
+    /** The propositions for which the variables' values do not stand for all values. */
+    List<Proposition> undecided() {
+        return propositions.values().stream()
+                .filter(proposition -> !decides(proposition))
+                .toList();
     }
 
     Variable variable(Operand input) {
@@ -110,37 +113,39 @@ final class Space {
         return message.build();
     }
 
-    /** What the evaluator answers for the variables' values. For an undecided atom, some combinations may be left out. */
-    Truths tried(Atom atom) {
-        List<String> names = List.copyOf(atom.inputs().keySet());
+    /** What the evaluator answers for the variables' values. For an undecided proposition, some combinations may be left out. */
+    Truths tried(Proposition proposition) {
+        List<String> names = List.copyOf(proposition.inputs().keySet());
         if (names.size() > MAX_COMBINED_INPUTS) {
             return Truths.NEVER;
         }
-        int each = decides(atom) ? MAX_COMBINATIONS : (int) Math.pow(MAX_COMBINATIONS + 1, 1.0 / names.size());
+        int each = decides(proposition) ? MAX_COMBINATIONS : (int) Math.pow(MAX_COMBINATIONS + 1, 1.0 / names.size());
         return names.size() == 1
-                ? Truths.of(atom, input(names.get(0)).variable(), deadline)
-                : combine(atom, names, new HashMap<>(), each);
+                ? Truths.of(proposition, input(names.get(0)).variable(), deadline)
+                : combine(proposition, names, new HashMap<>(), each);
     }
 
-    private Truths combine(Atom atom, List<String> names, Map<String, @Nullable Object> chosen, int each) {
+    private Truths combine(
+            Proposition proposition, List<String> names, Map<String, @Nullable Object> chosen, int each) {
         deadline.spend(1);
         if (names.isEmpty()) {
-            return Truths.constant(atom.truth(chosen::get));
+            return Truths.constant(proposition.truth(chosen::get));
         }
         Variable variable = input(names.get(0)).variable();
         List<Truths> cases = new ArrayList<>();
         for (int i = 0; i < Math.min(each, variable.values().size()); i++) {
             chosen.put(names.get(0), variable.values().get(i));
-            cases.add(
-                    combine(atom, names.subList(1, names.size()), chosen, each).and(variable.is(i)));
+            cases.add(combine(proposition, names.subList(1, names.size()), chosen, each)
+                    .and(variable.is(i)));
         }
         return Truths.any(cases);
     }
 
-    private boolean decides(Atom atom) {
-        List<Input> read = atom.inputs().keySet().stream().map(this::input).toList();
+    private boolean decides(Proposition proposition) {
+        List<Input> read =
+                proposition.inputs().keySet().stream().map(this::input).toList();
         if (read.size() == 1) {
-            return read.get(0).domain().decides(atom);
+            return read.get(0).domain().decides(proposition);
         }
         double combinations = 1;
         for (Input input : read) {
@@ -159,7 +164,8 @@ final class Space {
             deadline.spend(16);
             atomOfLeaf.put(
                     leaf.test(),
-                    atoms.computeIfAbsent(Conditions.print(leaf.test()), text -> new Atom(leaf.test(), strict)));
+                    propositions.computeIfAbsent(
+                            Conditions.print(leaf.test()), text -> new Proposition(leaf.test(), strict)));
         } else {
             ((Demand.Group) demand).terms().forEach(this::collect);
         }

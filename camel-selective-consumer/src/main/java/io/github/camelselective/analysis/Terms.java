@@ -1,9 +1,9 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Operator;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Operand;
+import io.github.camelselective.selector.tree.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

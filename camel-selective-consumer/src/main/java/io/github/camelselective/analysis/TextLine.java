@@ -1,8 +1,8 @@
 package io.github.camelselective.analysis;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,11 +19,12 @@ final class TextLine {
     private final Set<String> listed = new LinkedHashSet<>();
     private final NavigableSet<String> starts = new TreeSet<>(Values::compareText);
 
-    TextLine(List<Atom> atoms) {
+    TextLine(List<Proposition> propositions) {
         starts.add("");
-        for (Atom atom : atoms) {
-            if (atom.kind() == Atom.Kind.TEXT_EQUALITY || atom.kind() == Atom.Kind.TEXT_RANGE) {
-                add(atom);
+        for (Proposition proposition : propositions) {
+            if (proposition.kind() == Proposition.Kind.TEXT_EQUALITY
+                    || proposition.kind() == Proposition.Kind.TEXT_RANGE) {
+                add(proposition);
             }
         }
     }
@@ -59,16 +60,16 @@ final class TextLine {
         return Stream.concat(starts.stream(), listed.stream()).toList();
     }
 
-    private void add(Atom atom) {
-        boolean range = atom.kind() == Atom.Kind.TEXT_RANGE;
-        if (atom.test() instanceof Condition.Like like) {
+    private void add(Proposition proposition) {
+        boolean range = proposition.kind() == Proposition.Kind.TEXT_RANGE;
+        if (proposition.test() instanceof Condition.Like like) {
             String prefix = like.pattern().prefix();
             (range ? starts : listed).add(prefix);
             if (range) {
                 starts.add(after(prefix));
             }
         }
-        for (Operand literal : atom.others()) {
+        for (Operand literal : proposition.others()) {
             String text = ((Operand.Text) literal).value();
             (range ? starts : listed).add(text);
             if (range) {

@@ -4,17 +4,17 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** When an atom is true, when it is false, and when it is unknown. */
+/** When a proposition is true, when it is false, and when it is unknown. */
 record Truths(Formula whenTrue, Formula whenFalse, Formula whenUnknown) {
     static final Truths NEVER = new Truths(Formula.of(false), Formula.of(false), Formula.of(false));
 
-    /** Asks the real evaluator about each value of the atom's one input. */
-    static Truths of(Atom atom, Variable input, Deadline deadline) {
+    /** Asks the real evaluator about each value of the proposition's one input. */
+    static Truths of(Proposition proposition, Variable input, Deadline deadline) {
         deadline.spend(input.values().size());
         BitSet[] indexes = {new BitSet(), new BitSet(), new BitSet()};
         for (int i = 0; i < input.values().size(); i++) {
             Object value = input.values().get(i);
-            Boolean truth = atom.truth(name -> value);
+            Boolean truth = proposition.truth(name -> value);
             indexes[truth == null ? 2 : truth ? 0 : 1].set(i);
         }
         return new Truths(input.oneOf(indexes[0]), input.oneOf(indexes[1]), input.oneOf(indexes[2]));

@@ -3,7 +3,7 @@
  *
  * <p>Each header's endless values are reduced to a few that stand for all ({@code Domain}), the real evaluator tells
  * which of them each condition accepts ({@code Encoding}), and a search looks through their combinations
- * ({@code Search}).
+ * ({@code Solver}).
  *
  * <p>Imports {@code selector} and {@code rules}, and nothing of Camel. All of it is internal.
  */

@@ -1,5 +1,6 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.monitoring.EndpointUse;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.transport.Channel.Overlapping;
 import io.github.camelselective.transport.SetupException;
@@ -9,7 +10,7 @@ import java.util.List;
 /** Keeps the consumers of one channel, within one Camel context, from skipping each other's messages. */
 final class CompetingConsumers {
     /** A running consumer. */
-    record Member(Object group, boolean shared, Selector selector, Station station) {}
+    record Member(Object group, boolean shared, Selector selector, EndpointUse use) {}
 
     private final List<Member> members = new ArrayList<>();
 
@@ -32,7 +33,7 @@ final class CompetingConsumers {
     private static void require(boolean same, String what, Member peer) {
         if (!same) {
             throw new SetupException(
-                    "It competes with " + peer.station().place() + " for one channel with a different " + what
+                    "It competes with " + peer.use().place() + " for one channel with a different " + what
                             + ", so one would skip the other's messages.",
                     "Give each its own subscription, group or queue, or give both the same " + what + ".");
         }

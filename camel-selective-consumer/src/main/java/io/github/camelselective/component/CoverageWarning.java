@@ -2,10 +2,10 @@ package io.github.camelselective.component;
 
 import io.github.camelselective.analysis.Answer;
 import io.github.camelselective.analysis.Coverage;
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.selector.text.Printable;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.github.camelselective.component;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import java.time.Duration;
 import java.util.Locale;
@@ -44,7 +44,7 @@ final class EndpointOptions {
                 configurer.configure(context, endpoint, name, value, true);
             } catch (RuntimeException e) {
                 throw cannotBe("Option " + name, value, type, e)
-                        .in(endpoint.station().place());
+                        .in(endpoint.use().place());
             }
             endpoint.written().add(name.toLowerCase(Locale.ROOT));
         });

@@ -1,5 +1,7 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.monitoring.EndpointUse;
+import io.github.camelselective.component.monitoring.Operations;
 import io.github.camelselective.component.router.Router;
 import io.github.camelselective.component.router.RouterProducer;
 import io.github.camelselective.component.router.RuleSource;
@@ -36,14 +38,10 @@ final class RouterEndpoints {
     RouterEndpoints(SelectiveEndpoint endpoint, WrappedUri wrapped) {
         this.endpoint = endpoint;
         this.wrapped = wrapped;
-        Station station = endpoint.station();
+        EndpointUse use = endpoint.use();
         Operations operations = endpoint.getComponent().operations();
-        this.usage = new Usage(
-                endpoint,
-                station.place(),
-                station.tally(),
-                () -> operations.add(station),
-                () -> operations.remove(station));
+        this.usage =
+                new Usage(endpoint, use.place(), use.tally(), () -> operations.add(use), () -> operations.remove(use));
     }
 
     static void refuseRouterOptionsElsewhere(SelectiveEndpoint endpoint) {
@@ -52,7 +50,7 @@ final class RouterEndpoints {
                 throw new SetupException(
                                 "Only a router has the option " + option + ".",
                                 "If it is meant for the wrapped endpoint, write delegate." + option + ".")
-                        .in(endpoint.station().place());
+                        .in(endpoint.use().place());
             }
         }
     }

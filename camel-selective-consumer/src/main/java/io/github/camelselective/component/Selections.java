@@ -1,12 +1,12 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.component.uri.Placeholders;
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
-import io.github.camelselective.selector.Conditions;
 import io.github.camelselective.selector.InvalidSelectorException;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Printable;
+import io.github.camelselective.selector.tree.Conditions;
 import io.github.camelselective.transport.Selection;
 import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.SetupException;
@@ -30,7 +30,7 @@ final class Selections {
     Selections(SelectiveEndpoint endpoint) {
         this.endpoint = endpoint;
         this.options = endpoint.getConfiguration();
-        this.place = endpoint.station().place();
+        this.place = endpoint.use().place();
     }
 
     Selection resolve() {

@@ -1,5 +1,7 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.monitoring.EndpointUse;
+import io.github.camelselective.component.monitoring.Operations;
 import io.github.camelselective.component.router.Router;
 import io.github.camelselective.component.router.RouterOptions;
 import io.github.camelselective.component.router.Routers;
@@ -93,7 +95,7 @@ public class SelectiveComponent extends DefaultComponent {
 
     /** The counts of every endpoint that is in use. They carry on when a route is stopped and started. */
     public List<EndpointCounts> counts() {
-        return operations.stations().stream().map(Station::counts).toList();
+        return operations.uses().stream().map(EndpointUse::counts).toList();
     }
 
     @Override
@@ -107,7 +109,7 @@ public class SelectiveComponent extends DefaultComponent {
         String routeId = context.getCamelContextExtension().getCreateRoute();
         if (routeId == null) {
             // Each look-up of a non-singleton adds an entry, and a template looks up once per message.
-            forget(endpoint -> endpoint.station().routeId() == null
+            forget(endpoint -> endpoint.use().routeId() == null
                     && endpoint.getEndpointUri().equals(uri));
         }
         EndpointOptions options = new EndpointOptions(this);

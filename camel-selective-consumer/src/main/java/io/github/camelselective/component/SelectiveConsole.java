@@ -1,5 +1,6 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.monitoring.Readout;
 import io.github.camelselective.component.router.Router;
 import io.github.camelselective.component.router.RouterCounts;
 import io.github.camelselective.guard.Ending;

@@ -1,7 +1,9 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.monitoring.EndpointUse;
 import io.github.camelselective.guard.Guard;
 import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.stamp.Stamps;
 import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.Gate;
 import io.github.camelselective.transport.Persistence;
@@ -49,24 +51,26 @@ final class SelectiveConsumer extends DefaultConsumer
         super(endpoint, processor);
         this.endpoint = endpoint;
         this.channel = channel;
-        Station station = endpoint.station();
+        EndpointUse use = endpoint.use();
         Selection selection = endpoint.selection();
 
-        station.setPlan(channel.plan());
+        use.setPlan(channel.plan());
         boolean shared = channel.plan().shared();
         Object group = channel.group();
-        this.member =
-                group == null ? null : new CompetingConsumers.Member(group, shared, selection.selector(), station);
-        this.persistence = new Persistence(station.place());
+        this.member = group == null ? null : new CompetingConsumers.Member(group, shared, selection.selector(), use);
+        this.persistence = new Persistence(use.place());
         this.errorHandler = new RouteErrorHandler();
         this.discard = Sender.forDiscards(endpoint);
         this.wrapped = channel.createConsumer(new Gate(
                 guard(endpoint, shared),
-                station.newMisses(selection.selector(), endpoint.getComponent()),
-                station.tally(),
+                use.newMisses(
+                        selection.selector(),
+                        endpoint.getComponent().getRecentMisses(),
+                        endpoint.getComponent().isShowMissValues()),
+                use.tally(),
                 new Gate.Exits(getAsyncProcessor(), errorHandler, discard),
                 persistence));
-        setHealthCheck(new ConsumerHealth(station.place(), persistence, channel, wrapped));
+        setHealthCheck(new ConsumerHealth(use.place(), persistence, channel, wrapped));
     }
 
     private static Guard guard(SelectiveEndpoint endpoint, boolean shared) {
@@ -84,9 +88,9 @@ final class SelectiveConsumer extends DefaultConsumer
         if (shared) {
             LOG.warn(
                     "In {}: useStamp has no effect on a shared queue, where every message is checked exactly.",
-                    endpoint.station().place());
+                    endpoint.use().place());
         }
-        return guard.usingStamps(selection.rules(), selection.rule());
+        return guard.skipping(new Stamps(selection.rules()).rulesOut(selection.rule()));
     }
 
     @Override
@@ -143,19 +147,19 @@ final class SelectiveConsumer extends DefaultConsumer
         throw new SetupException(
                         "The wrapped endpoint cannot resume from a stored offset.",
                         "Take resumable() out of the route.")
-                .in(endpoint.station().place());
+                .in(endpoint.use().place());
     }
 
     @Override
     protected void doStart() throws Exception {
         super.doStart();
-        String place = endpoint.station().place();
+        String place = endpoint.use().place();
         try {
             if (member != null) {
                 endpoint.getComponent().competingConsumers().join(member);
             }
             channel.prepare();
-            endpoint.station().setPlan(channel.plan());
+            endpoint.use().setPlan(channel.plan());
             endpoint.requirePushdown(channel.plan());
             LOG.info("Plan of {}: {}", place, channel.plan());
             channel.plan().warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));
@@ -165,7 +169,7 @@ final class SelectiveConsumer extends DefaultConsumer
             }
             persistence.start();
             ServiceHelper.startService(discard, errorHandler);
-            endpoint.getComponent().operations().add(endpoint.station());
+            endpoint.getComponent().operations().add(endpoint.use());
             channel.start(wrapped);
         } catch (SetupException e) {
             throw e.in(place);
@@ -181,7 +185,7 @@ final class SelectiveConsumer extends DefaultConsumer
             if (member != null) {
                 endpoint.getComponent().competingConsumers().leave(member);
             }
-            endpoint.getComponent().operations().remove(endpoint.station());
+            endpoint.getComponent().operations().remove(endpoint.use());
             ServiceHelper.stopService(discard, errorHandler);
             super.doStop();
         }

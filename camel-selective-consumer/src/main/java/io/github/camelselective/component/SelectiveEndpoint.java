@@ -1,11 +1,12 @@
 package io.github.camelselective.component;
 
+import io.github.camelselective.component.monitoring.EndpointUse;
 import io.github.camelselective.component.router.RouterOptions;
 import io.github.camelselective.plan.Plan;
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.plan.Reason;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.ParkingLot;
 import io.github.camelselective.transport.PushdownMode;
@@ -73,7 +74,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
     private RouterOptions routing;
 
     private final WrappedUri wrapped;
-    private final Station station;
+    private final EndpointUse use;
     private final Set<String> written = new HashSet<>();
     private volatile @Nullable Selection selection;
 
@@ -83,7 +84,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         this.delegateUri = wrapped.base();
         this.configuration = component.getConfiguration().copy();
         this.routing = component.getRouting().copy();
-        this.station = new Station(routeId, SelectiveComponent.SCHEME + ":" + wrapped);
+        this.use = new EndpointUse(routeId, SelectiveComponent.SCHEME + ":" + wrapped);
     }
 
     @Override
@@ -134,14 +135,14 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
             try {
                 return new StampProducer(this);
             } catch (SetupException e) {
-                throw e.in(station.place());
+                throw e.in(use.place());
             }
         }
         if (isFilter() && !wrapped.options().isEmpty()) {
             throw new SetupException(
                             "A filter has no option " + wrapped.options().get(0).getKey() + ".",
                             "It takes tags, sql, ruleSet, rule, tagHeader, strictTypes and discardTo.")
-                    .in(station.place());
+                    .in(use.place());
         }
         return new SelectiveProducer(this, isFilter() ? null : target());
     }
@@ -151,7 +152,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         try {
             return Transports.of(source).target(source);
         } catch (SetupException e) {
-            throw e.in(station.place());
+            throw e.in(use.place());
         }
     }
 
@@ -179,7 +180,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         if (known == null) {
             RouterEndpoints.refuseRouterOptionsElsewhere(this);
             known = new Selections(this).resolve();
-            station.setRule(known.rule() == null ? null : known.rule().name());
+            use.setRule(known.rule() == null ? null : known.rule().name());
             selection = known;
         }
         return known;
@@ -206,7 +207,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
             requirePushdown(channel.plan());
             return channel;
         } catch (SetupException e) {
-            throw e.in(station.place());
+            throw e.in(use.place());
         }
     }
 
@@ -253,8 +254,8 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
         return wrapped.scheme().equals(RouterEndpoints.SCHEME);
     }
 
-    Station station() {
-        return station;
+    EndpointUse use() {
+        return use;
     }
 
     Set<String> written() {

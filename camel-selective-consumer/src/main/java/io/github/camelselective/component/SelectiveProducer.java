@@ -31,8 +31,12 @@ final class SelectiveProducer extends DefaultAsyncProducer {
         super(endpoint);
         this.endpoint = endpoint;
         this.selector = endpoint.selection().selector();
-        this.tally = endpoint.station().tally();
-        this.misses = endpoint.station().newMisses(selector, endpoint.getComponent());
+        this.tally = endpoint.use().tally();
+        this.misses = endpoint.use()
+                .newMisses(
+                        selector,
+                        endpoint.getComponent().getRecentMisses(),
+                        endpoint.getComponent().isShowMissValues());
         this.target = target == null ? null : new Sender(target);
         this.discard = Sender.forDiscards(endpoint);
     }
@@ -72,12 +76,12 @@ final class SelectiveProducer extends DefaultAsyncProducer {
     @Override
     protected void doStart() {
         ServiceHelper.startService(target, discard);
-        endpoint.getComponent().operations().add(endpoint.station());
+        endpoint.getComponent().operations().add(endpoint.use());
     }
 
     @Override
     protected void doStop() {
         ServiceHelper.stopService(target, discard);
-        endpoint.getComponent().operations().remove(endpoint.station());
+        endpoint.getComponent().operations().remove(endpoint.use());
     }
 }

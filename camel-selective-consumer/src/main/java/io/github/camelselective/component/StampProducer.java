@@ -1,9 +1,9 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.guard.Ending;
-import io.github.camelselective.guard.Stamps;
 import io.github.camelselective.rules.RuleSet;
 import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.stamp.Stamps;
 import io.github.camelselective.transport.ExchangeView;
 import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.SetupException;
@@ -52,19 +52,19 @@ final class StampProducer extends DefaultProducer {
                 LOG.warn(
                         "In {}, a message goes on without a stamp, since its body is not well-formed text or bytes."
                                 + " Stamp after marshalling. This is logged once.",
-                        endpoint.station().place());
+                        endpoint.use().place());
             }
         }
-        endpoint.station().tally().count(Ending.SELECTED);
+        endpoint.use().tally().count(Ending.SELECTED);
     }
 
     @Override
     protected void doStart() {
-        endpoint.getComponent().operations().add(endpoint.station());
+        endpoint.getComponent().operations().add(endpoint.use());
     }
 
     @Override
     protected void doStop() {
-        endpoint.getComponent().operations().remove(endpoint.station());
+        endpoint.getComponent().operations().remove(endpoint.use());
     }
 }

@@ -1,6 +1,6 @@
 package io.github.camelselective.component;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.PlainTransport;
 import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.SetupException;

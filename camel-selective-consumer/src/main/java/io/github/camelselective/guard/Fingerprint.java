@@ -21,7 +21,7 @@ public final class Fingerprint {
     }
 
     /** 64 bits of SHA-256 over the length-prefixed parts. */
-    static byte[] hash(List<String> parts) {
+    public static byte[] hash(List<String> parts) {
         StringBuilder input = new StringBuilder();
         for (String part : parts) {
             input.append(part.length()).append(':').append(part);

@@ -55,11 +55,9 @@ public final class Guard {
         this.ruledOut = ruledOut;
     }
 
-    /** This guard, testing stamps for the rule first. On a shared queue a forged one would cost a message, so not there. */
-    public Guard usingStamps(RuleSet stamped, Rule rule) {
-        return shared
-                ? this
-                : new Guard(selector, false, rules, maxDeliveries, unclaimedAfter, new Stamps(stamped).rulesOut(rule));
+    /** This guard, with a quick test that skips a message before the selector runs. A shared queue does not trust it. */
+    public Guard skipping(Predicate<MessageView> ruledOut) {
+        return shared ? this : new Guard(selector, false, rules, maxDeliveries, unclaimedAfter, ruledOut);
     }
 
     public Outcome decide(Delivery delivery) {

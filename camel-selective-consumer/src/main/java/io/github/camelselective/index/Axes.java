@@ -2,11 +2,11 @@ package io.github.camelselective.index;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.selector.Comparison;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
-import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.tree.Comparison;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

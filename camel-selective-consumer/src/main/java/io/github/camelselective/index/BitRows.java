@@ -23,8 +23,8 @@ final class BitRows {
         Map<Integer, Map<Integer, Cells>> byAxis = new TreeMap<>();
         for (int bit = 0; bit < ids.length; bit++) {
             everyRow[bit >>> 6] |= 1L << bit;
-            for (Row.Atom atom : rows.get(ids[bit]).atoms()) {
-                byAxis.computeIfAbsent(atom.axis(), axis -> new HashMap<>()).put(bit, atom.cells());
+            for (Row.Bound bound : rows.get(ids[bit]).bounds()) {
+                byAxis.computeIfAbsent(bound.axis(), axis -> new HashMap<>()).put(bit, bound.cells());
             }
         }
         this.columns = byAxis.entrySet().stream()

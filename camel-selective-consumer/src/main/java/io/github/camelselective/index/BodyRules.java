@@ -1,8 +1,8 @@
 package io.github.camelselective.index;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.github.camelselective.index;
 
-import io.github.camelselective.index.Row.Atom;
-import io.github.camelselective.selector.Condition;
+import io.github.camelselective.index.Row.Bound;
+import io.github.camelselective.selector.tree.Condition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -78,7 +78,7 @@ final class Expansion {
             cells = cells.complement(neverUnknown || orUnknown ? Axis.MISSING : Axis.UNLIKE, axis.size());
         } else if (orUnknown && !neverUnknown) {
             if (!extras.isEmpty()) {
-                Row matching = new Row(List.of(new Atom(number, cells)), extras, true);
+                Row matching = new Row(List.of(new Bound(number, cells)), extras, true);
                 return List.of(matching, Row.of(number, Cells.of(Axis.MISSING), true));
             }
             cells = Cells.union(List.of(cells, Cells.of(Axis.MISSING)));
@@ -86,7 +86,7 @@ final class Expansion {
         Cells unsure = axis.whereUnsure(leaf);
         boolean exact = unsure.ranges() == 0;
         cells = exact ? cells : Cells.union(List.of(cells, unsure));
-        return List.of(new Row(List.of(new Atom(number, cells)), extras, exact));
+        return List.of(new Row(List.of(new Bound(number, cells)), extras, exact));
     }
 
     /** Alternatives on one axis become one row, as if they had been written with {@code IN}. */
@@ -96,8 +96,8 @@ final class Expansion {
         boolean maybe = false;
         for (List<Row> part : parts) {
             for (Row row : part) {
-                if (row.isOneAtom()) {
-                    gather(row.atoms().get(0), byAxis);
+                if (row.isOneBound()) {
+                    gather(row.bounds().get(0), byAxis);
                 } else if (row.equals(Row.MAYBE)) {
                     maybe = true;
                 } else {
@@ -149,16 +149,16 @@ final class Expansion {
 
     /** Adds the row that holds when all of {@code parts} do, unless they contradict each other. */
     private static void addConjunction(List<Row> parts, List<Row> rows) {
-        List<Atom> given = new ArrayList<>();
+        List<Bound> given = new ArrayList<>();
         List<Row.Extra> extras = new ArrayList<>(0);
         boolean exact = true;
         for (Row part : parts) {
-            given.addAll(part.atoms());
+            given.addAll(part.bounds());
             extras.addAll(part.extras());
             exact &= part.exact();
         }
-        given.sort(Comparator.comparingInt(Atom::axis));
-        List<Atom> atoms = new ArrayList<>(given.size());
+        given.sort(Comparator.comparingInt(Bound::axis));
+        List<Bound> bounds = new ArrayList<>(given.size());
         int end = 0;
         while (end < given.size()) {
             int start = end;
@@ -166,27 +166,27 @@ final class Expansion {
                     && given.get(end).axis() == given.get(start).axis()) {
                 end++;
             }
-            Atom atom = end - start == 1 ? given.get(start) : intersection(given.subList(start, end));
-            if (atom.cells().ranges() == 0) {
+            Bound bound = end - start == 1 ? given.get(start) : intersection(given.subList(start, end));
+            if (bound.cells().ranges() == 0) {
                 return;
             }
-            atoms.add(atom);
+            bounds.add(bound);
         }
-        exact &= atoms.size() <= MAX_TESTS && extras.size() <= MAX_TESTS;
-        rows.add(new Row(capped(atoms), capped(extras), exact));
+        exact &= bounds.size() <= MAX_TESTS && extras.size() <= MAX_TESTS;
+        rows.add(new Row(capped(bounds), capped(extras), exact));
     }
 
-    private static Atom intersection(List<Atom> onOneAxis) {
-        return new Atom(
+    private static Bound intersection(List<Bound> onOneAxis) {
+        return new Bound(
                 onOneAxis.get(0).axis(),
-                Cells.intersection(onOneAxis.stream().map(Atom::cells).toList()));
+                Cells.intersection(onOneAxis.stream().map(Bound::cells).toList()));
     }
 
     private static <T> List<T> capped(List<T> tests) {
         return List.copyOf(tests.size() > MAX_TESTS ? tests.subList(0, MAX_TESTS) : tests);
     }
 
-    private static void gather(Atom atom, Map<Integer, List<Cells>> byAxis) {
-        byAxis.computeIfAbsent(atom.axis(), axis -> new ArrayList<>(2)).add(atom.cells());
+    private static void gather(Bound bound, Map<Integer, List<Cells>> byAxis) {
+        byAxis.computeIfAbsent(bound.axis(), axis -> new ArrayList<>(2)).add(bound.cells());
     }
 }

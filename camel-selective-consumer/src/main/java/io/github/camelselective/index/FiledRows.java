@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Rows that are filed under their least likely atom, so that a message meets only those for which it holds.
+ * Rows that are filed under their least likely bound, so that a message meets only those for which it holds.
  *
  * <p>Each axis has a segment tree: a range of cells is filed in a few nodes, and a cell finds it on the way to the
- * root. A node's rows lie side by side in one array, each as its id, its length and three ints for every other atom.
+ * root. A node's rows lie side by side in one array, each as its id, its length and three ints for every other bound.
  */
 @SuppressWarnings("ArrayRecordComponent") // The records are private, and never compared.
 final class FiledRows {
@@ -36,20 +36,20 @@ final class FiledRows {
         List<Cells> largeSets = new ArrayList<>();
         Ints bare = new Ints(0);
         for (int id : ids) {
-            List<Row.Atom> atoms = new ArrayList<>(rows.get(id).atoms());
-            if (atoms.isEmpty()) {
+            List<Row.Bound> bounds = new ArrayList<>(rows.get(id).bounds());
+            if (bounds.isEmpty()) {
                 bare.add(id);
                 continue;
             }
-            atoms.sort(Comparator.comparingDouble(odds::of));
-            int[] entry = new int[HEAD + TEST * (atoms.size() - 1)];
+            bounds.sort(Comparator.comparingDouble(odds::of));
+            int[] entry = new int[HEAD + TEST * (bounds.size() - 1)];
             entry[0] = id;
             entry[1] = entry.length;
-            for (int i = 1; i < atoms.size(); i++) {
-                encode(atoms.get(i), axes, largeSets, entry, HEAD + TEST * (i - 1));
+            for (int i = 1; i < bounds.size(); i++) {
+                encode(bounds.get(i), axes, largeSets, entry, HEAD + TEST * (i - 1));
             }
-            byAxis.computeIfAbsent(atoms.get(0).axis(), axis -> new ArrayList<>())
-                    .add(new Filing(atoms.get(0).cells(), entry));
+            byAxis.computeIfAbsent(bounds.get(0).axis(), axis -> new ArrayList<>())
+                    .add(new Filing(bounds.get(0).cells(), entry));
         }
         this.shelves = byAxis.entrySet().stream()
                 .map(each -> shelf(each.getKey(), axes.get(each.getKey()).size(), each.getValue()))
@@ -58,22 +58,22 @@ final class FiledRows {
         this.unconditional = bare.toArray();
     }
 
-    private static void encode(Row.Atom atom, Axes axes, List<Cells> largeSets, int[] entry, int at) {
-        Cells cells = atom.cells();
-        if (axes.get(atom.axis()).size() <= Long.SIZE) {
+    private static void encode(Row.Bound bound, Axes axes, List<Cells> largeSets, int[] entry, int at) {
+        Cells cells = bound.cells();
+        if (axes.get(bound.axis()).size() <= Long.SIZE) {
             long mask = 0;
             for (int i = 0; i < cells.ranges(); i++) {
                 mask |= -1L >>> (Long.SIZE - cells.to(i) + cells.from(i)) << cells.from(i);
             }
-            entry[at] = atom.axis() << 2 | MASK;
+            entry[at] = bound.axis() << 2 | MASK;
             entry[at + 1] = (int) mask;
             entry[at + 2] = (int) (mask >>> 32);
         } else if (cells.ranges() == 1) {
-            entry[at] = atom.axis() << 2 | RANGE;
+            entry[at] = bound.axis() << 2 | RANGE;
             entry[at + 1] = cells.from(0);
             entry[at + 2] = cells.to(0);
         } else {
-            entry[at] = atom.axis() << 2 | SET;
+            entry[at] = bound.axis() << 2 | SET;
             entry[at + 1] = largeSets.size();
             largeSets.add(cells);
         }

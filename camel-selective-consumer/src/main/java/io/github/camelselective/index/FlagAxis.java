@@ -1,8 +1,8 @@
 package io.github.camelselective.index;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Operand;
 
 /** A value as a boolean. It serves {@code IS NULL} too, which needs no cell but {@link #MISSING}. */
 final class FlagAxis extends Axis {

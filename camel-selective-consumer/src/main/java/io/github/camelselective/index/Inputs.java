@@ -2,7 +2,7 @@ package io.github.camelselective.index;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

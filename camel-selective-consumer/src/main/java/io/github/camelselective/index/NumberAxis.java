@@ -1,8 +1,8 @@
 package io.github.camelselective.index;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Operand;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Guesses how often an atom holds, with no messages to go by. It takes them to lie where the selectors look: a value
+ * Guesses how often a bound holds, with no messages to go by. It takes them to lie where the selectors look: a value
  * that most selectors name is a poor one to file them under.
  */
 final class Odds {
@@ -15,10 +15,10 @@ final class Odds {
         before = new long[axes.count()][];
         Arrays.setAll(before, axis -> new long[axes.get(axis).size() + 1]);
         for (Row row : rows) {
-            for (Row.Atom atom : row.atoms()) {
-                for (int i = 0; i < atom.cells().ranges(); i++) {
-                    before[atom.axis()][atom.cells().from(i) + 1]++;
-                    before[atom.axis()][atom.cells().to(i)]++;
+            for (Row.Bound bound : row.bounds()) {
+                for (int i = 0; i < bound.cells().ranges(); i++) {
+                    before[bound.axis()][bound.cells().from(i) + 1]++;
+                    before[bound.axis()][bound.cells().to(i)]++;
                 }
             }
         }
@@ -29,9 +29,9 @@ final class Odds {
         }
     }
 
-    double of(Row.Atom atom) {
-        long[] weights = before[atom.axis()];
-        Cells cells = atom.cells();
+    double of(Row.Bound bound) {
+        long[] weights = before[bound.axis()];
+        Cells cells = bound.cells();
         long weight = 0;
         for (int i = 0; i < cells.ranges(); i++) {
             weight += weights[cells.to(i)] - weights[cells.from(i)];

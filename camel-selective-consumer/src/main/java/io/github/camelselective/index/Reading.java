@@ -1,8 +1,8 @@
 package io.github.camelselective.index;
 
 import io.github.camelselective.selector.MessageView;
-import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,19 +1,19 @@
 package io.github.camelselective.index;
 
-import io.github.camelselective.selector.LikePattern;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.tree.LikePattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One way for a selector to be true: all of the atoms and all of the extras hold.
+ * One way for a selector to be true: all of the bounds and all of the extras hold.
  *
- * @param atoms one for each axis at most
- * @param extras what is checked only for a row whose atoms hold
+ * @param bounds one for each axis at most
+ * @param extras what is checked only for a row whose bounds hold
  * @param exact false when something was left out, so that the row only says that the selector may be true
  */
-record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
+record Row(List<Bound> bounds, List<Extra> extras, boolean exact) {
     static final Row ALWAYS = new Row(List.of(), List.of(), true);
     static final Row MAYBE = new Row(List.of(), List.of(), false);
 
@@ -22,7 +22,7 @@ record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
     }
 
     /** The message lies in one of these cells. */
-    record Atom(int axis, Cells cells) implements Extra {
+    record Bound(int axis, Cells cells) implements Extra {
         @Override
         public boolean holds(int[] placed, Reading reading) {
             return cells.contains(placed[axis]);
@@ -47,13 +47,13 @@ record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
             Ints plain = new Ints(3 * alternatives.size());
             List<Extra[]> rest = new ArrayList<>();
             for (Row row : alternatives) {
-                if (row.isOneAtom() && row.atoms().get(0).cells().ranges() == 1) {
-                    Atom atom = row.atoms().get(0);
-                    plain.add(atom.axis());
-                    plain.add(atom.cells().from(0));
-                    plain.add(atom.cells().to(0));
+                if (row.isOneBound() && row.bounds().get(0).cells().ranges() == 1) {
+                    Bound bound = row.bounds().get(0);
+                    plain.add(bound.axis());
+                    plain.add(bound.cells().from(0));
+                    plain.add(bound.cells().to(0));
                 } else {
-                    rest.add(Stream.concat(row.atoms().stream(), row.extras().stream())
+                    rest.add(Stream.concat(row.bounds().stream(), row.extras().stream())
                             .toArray(Extra[]::new));
                 }
             }
@@ -80,7 +80,7 @@ record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
     }
 
     static Row of(int axis, Cells cells, boolean exact) {
-        return new Row(List.of(new Atom(axis, cells)), List.of(), exact);
+        return new Row(List.of(new Bound(axis, cells)), List.of(), exact);
     }
 
     /** One row that holds when any of these does, and that no axis helps to find. */
@@ -93,7 +93,7 @@ record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
     private Row withoutChoices() {
         List<Extra> plain =
                 extras.stream().filter(extra -> !(extra instanceof Choice)).toList();
-        return plain.size() == extras.size() ? this : new Row(atoms, plain, false);
+        return plain.size() == extras.size() ? this : new Row(bounds, plain, false);
     }
 
     static boolean allHold(Extra[] extras, int[] placed, Reading reading) {
@@ -105,12 +105,12 @@ record Row(List<Atom> atoms, List<Extra> extras, boolean exact) {
         return true;
     }
 
-    /** Whether its atoms hold for any value that no selector names. */
+    /** Whether its bounds hold for any value that no selector names. */
     boolean isBroad() {
-        return atoms.stream().allMatch(atom -> atom.cells().contains(Axis.STRAY));
+        return bounds.stream().allMatch(bound -> bound.cells().contains(Axis.STRAY));
     }
 
-    boolean isOneAtom() {
-        return exact && atoms.size() == 1 && extras.isEmpty();
+    boolean isOneBound() {
+        return exact && bounds.size() == 1 && extras.isEmpty();
     }
 }

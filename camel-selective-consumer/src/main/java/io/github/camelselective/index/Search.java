@@ -11,9 +11,9 @@ final class Search {
 
     private final SelectorIndex index;
     private final Reading reading;
-    private Sieve sieve;
+    private RowFinder finder;
     /** Takes over once the body has been read. */
-    private @Nullable Sieve withBody;
+    private @Nullable RowFinder withBody;
     /** Null when every selector is a candidate. */
     private @Nullable Ints rows;
 
@@ -22,25 +22,25 @@ final class Search {
     private int position = -1;
     private boolean certain;
 
-    Search(SelectorIndex index, Reading reading, Sieve onHeaders, @Nullable Sieve withBody) {
+    Search(SelectorIndex index, Reading reading, RowFinder onHeaders, @Nullable RowFinder withBody) {
         this.index = index;
         this.reading = reading;
-        this.sieve = onHeaders;
+        this.finder = onHeaders;
         this.withBody = withBody;
         sift();
     }
 
     private void sift() {
-        int[] placed = sieve.place(reading);
+        int[] placed = finder.place(reading);
         cells = placed == null ? NOWHERE : placed;
-        rows = placed == null ? null : sieve.rowsFor(placed);
+        rows = placed == null ? null : finder.rowsFor(placed);
         nextRow = 0;
     }
 
     /** The next candidate's position, or {@link SelectorIndex#NONE}. The last one was confirmed or skipped. */
     int next() {
         if (withBody != null && reading.hasReadBody()) {
-            sieve = withBody;
+            finder = withBody;
             withBody = null;
             sift();
         }
@@ -51,9 +51,9 @@ final class Search {
         }
         while (nextRow < candidates.size()) {
             int row = candidates.get(nextRow++);
-            if (sieve.ownerOf(row) > position && sieve.extrasHold(row, cells, reading)) {
-                position = sieve.ownerOf(row);
-                certain = sieve.isExact(row);
+            if (finder.ownerOf(row) > position && finder.extrasHold(row, cells, reading)) {
+                position = finder.ownerOf(row);
+                certain = finder.isExact(row);
                 return position;
             }
         }

@@ -25,8 +25,8 @@ public final class SelectorIndex {
 
     private final Inputs inputs = new Inputs();
     private final BitSet leaders;
-    private final Sieve onHeaders;
-    private final @Nullable Sieve withBody;
+    private final RowFinder onHeaders;
+    private final @Nullable RowFinder withBody;
 
     SelectorIndex(List<Tree> trees) {
         this.trees = trees;
@@ -34,8 +34,9 @@ public final class SelectorIndex {
         Axes headers = new Axes(trees, inputs, false);
         BodyRules bodyRules = new BodyRules(headers.leavesOutBody() ? trees : List.of());
         this.leaders = bodyRules.leaders;
-        this.onHeaders = new Sieve(trees, headers, bodyRules.followers);
-        this.withBody = headers.leavesOutBody() ? new Sieve(trees, new Axes(trees, inputs, true), new BitSet()) : null;
+        this.onHeaders = new RowFinder(trees, headers, bodyRules.followers);
+        this.withBody =
+                headers.leavesOutBody() ? new RowFinder(trees, new Axes(trees, inputs, true), new BitSet()) : null;
     }
 
     public static SelectorIndex of(List<Selector> selectors) {

@@ -1,8 +1,8 @@
 package io.github.camelselective.index;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.github.camelselective.plan;
 
-import io.github.camelselective.selector.Comparison;
-import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.Internal;
-import io.github.camelselective.selector.Operand;
+import io.github.camelselective.selector.tree.Comparison;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.List;
 
 /**

@@ -2,6 +2,7 @@ package io.github.camelselective.plan;
 
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.text.Printable;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;

@@ -1,10 +1,10 @@
 package io.github.camelselective.plan;
 
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
 import io.github.camelselective.selector.Internal;
-import io.github.camelselective.selector.Operand;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.github.camelselective.plan;
 
 import io.github.camelselective.selector.Internal;
+import io.github.camelselective.selector.text.Printable;
 
 /** A condition that the consumer decides, and why the broker does not. */
 @Internal

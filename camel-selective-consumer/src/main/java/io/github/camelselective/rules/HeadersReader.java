@@ -1,6 +1,7 @@
 package io.github.camelselective.rules;
 
 import io.github.camelselective.rules.HeaderPromise.ValueType;
+import io.github.camelselective.selector.text.Printable;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +31,7 @@ final class HeadersReader {
         Map<String, HeaderPromise> promises = new LinkedHashMap<>();
         for (Node.Entry header : headers.withoutRepeats(file).entries()) {
             String name = header.key().text();
-            promises.put(name, promise(header.value(), "header " + Wording.quote(name), file));
+            promises.put(name, promise(header.value(), "header " + Printable.quote(name), file));
         }
         return promises;
     }
@@ -63,7 +64,7 @@ final class HeadersReader {
             default ->
                 throw file.atLine(node.line())
                         .invalid(
-                                "Unknown type " + Wording.quote(name) + " for " + header + ".",
+                                "Unknown type " + Printable.quote(name) + " for " + header + ".",
                                 "Write text, integer, number or boolean, or list the values in brackets: [TW, JP].");
         };
     }
@@ -110,7 +111,7 @@ final class HeadersReader {
         } catch (NumberFormatException e) {
             throw file.atLine(item.line())
                     .invalid(
-                            what + ", " + Wording.quote(text) + ", is not "
+                            what + ", " + Printable.quote(text) + ", is not "
                                     + (type == ValueType.INTEGER ? "a 64-bit integer." : "a 64-bit number."),
                             "Correct it, or declare 'type: text'.");
         }

@@ -1,5 +1,6 @@
 package io.github.camelselective.rules;
 
+import io.github.camelselective.selector.text.Printable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +34,7 @@ sealed interface Node {
                 if (!seen.add(entry.key().text())) {
                     throw place.atLine(entry.key().line())
                             .invalid(
-                                    "The key " + Wording.quote(entry.key().text()) + " appears twice.",
+                                    "The key " + Printable.quote(entry.key().text()) + " appears twice.",
                                     "Remove one, or add the '- ' that starts a new rule.");
                 }
             }
@@ -59,7 +60,7 @@ sealed interface Node {
     default boolean asBoolean(String what, Place place) {
         String text = asText(what, place);
         if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
-            throw place.atLine(line()).invalid(what + " is " + Wording.quote(text) + ".", "Write true or false.");
+            throw place.atLine(line()).invalid(what + " is " + Printable.quote(text) + ".", "Write true or false.");
         }
         return text.equalsIgnoreCase("true");
     }
@@ -73,7 +74,7 @@ sealed interface Node {
         for (Entry entry : mapping.entries()) {
             if (!keys.contains(entry.key().text())) {
                 throw place.atLine(entry.key().line())
-                        .invalid("Unknown key " + Wording.quote(entry.key().text()) + ".", known);
+                        .invalid("Unknown key " + Printable.quote(entry.key().text()) + ".", known);
             }
         }
         return mapping.withoutRepeats(place);

@@ -1,5 +1,6 @@
 package io.github.camelselective.rules;
 
+import io.github.camelselective.selector.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** Where in a rule set something is. Line 0 stands for no line in particular. */
@@ -24,6 +25,6 @@ record Place(String source, int line, @Nullable String rule) {
 
     @Override
     public String toString() {
-        return source + (line > 0 ? ", line " + line : "") + (rule == null ? "" : ", rule " + Wording.quote(rule));
+        return source + (line > 0 ? ", line " + line : "") + (rule == null ? "" : ", rule " + Printable.quote(rule));
     }
 }

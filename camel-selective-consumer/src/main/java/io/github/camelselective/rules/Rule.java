@@ -1,6 +1,7 @@
 package io.github.camelselective.rules;
 
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Printable;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public record Rule(String name, Selector selector, @Nullable String to) {
     static void check(Place place, String name, @Nullable String to) {
         if (!NAME.matcher(name).matches()) {
             throw place.invalid(
-                    Wording.quote(name) + " cannot name a rule.",
+                    Printable.quote(name) + " cannot name a rule.",
                     "Use 1 to 64 ASCII letters, digits, '_', '-' or '.': the name goes into queue names and metrics.");
         }
         if (to != null && to.isBlank()) {

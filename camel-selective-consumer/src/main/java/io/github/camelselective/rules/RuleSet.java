@@ -1,6 +1,7 @@
 package io.github.camelselective.rules;
 
 import io.github.camelselective.selector.Internal;
+import io.github.camelselective.selector.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -97,8 +98,8 @@ public final class RuleSet {
         if (rule == null) {
             throw Place.of(source)
                     .invalid(
-                            "There is no rule named " + Wording.quote(name) + ".",
-                            "Add it, or name one of: " + Wording.list(byName.keySet()) + ".");
+                            "There is no rule named " + Printable.quote(name) + ".",
+                            "Add it, or name one of: " + Printable.list(byName.keySet()) + ".");
         }
         return rule;
     }
@@ -130,7 +131,7 @@ public final class RuleSet {
 
     @Override
     public String toString() {
-        return source + " [" + Wording.list(byName.keySet()) + "]";
+        return source + " [" + Printable.list(byName.keySet()) + "]";
     }
 
     static String checkedTagHeader(String name, Place place) {
@@ -165,7 +166,7 @@ public final class RuleSet {
         if (rule.selector().strictTypes() != first.selector().strictTypes()) {
             throw next.place()
                     .invalid(
-                            "Its strictTypes differs from that of rule " + Wording.quote(first.name()) + ".",
+                            "Its strictTypes differs from that of rule " + Printable.quote(first.name()) + ".",
                             "Parse every selector of a rule set with the same strictTypes.");
         }
     }

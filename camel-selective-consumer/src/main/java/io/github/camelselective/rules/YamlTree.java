@@ -1,5 +1,6 @@
 package io.github.camelselective.rules;
 
+import io.github.camelselective.selector.text.Printable;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -62,8 +64,7 @@ final class YamlTree {
                             "YAML does not allow the character U+%04X.".formatted(e.getCodePoint()),
                             "Remove it, and save the file as plain UTF-8 text.");
         } catch (YamlEngineException e) {
-            throw file.invalid(
-                    "This is not valid YAML: " + Wording.relay(e.getMessage()), "Save the file as YAML 1.2.");
+            throw file.invalid("This is not valid YAML: " + relay(e.getMessage()), "Save the file as YAML 1.2.");
         }
     }
 
@@ -107,8 +108,7 @@ final class YamlTree {
             line--;
         }
         String typed = lineIn(text, line);
-        return file.atLine(line)
-                .invalid("This is not valid YAML: " + Wording.relay(e.getProblem()) + ".", remedyFor(typed));
+        return file.atLine(line).invalid("This is not valid YAML: " + relay(e.getProblem()) + ".", remedyFor(typed));
     }
 
     private static String lineIn(String text, int number) {
@@ -149,7 +149,7 @@ final class YamlTree {
         } catch (RuntimeException unexplained) {
             throw file.atLine(lastLine)
                     .invalid(
-                            "This line or the next is not valid YAML: " + Wording.relay(unexplained.getMessage()) + ".",
+                            "This line or the next is not valid YAML: " + relay(unexplained.getMessage()) + ".",
                             "Check each backslash between double quotes, or use single quotes.");
         }
     }
@@ -229,7 +229,7 @@ final class YamlTree {
         Anchored anchored = anchors.get(alias);
         if (anchored == null) {
             throw place.invalid(
-                    Wording.quote("*" + alias) + " is an alias, and no complete value above has that anchor.",
+                    Printable.quote("*" + alias) + " is an alias, and no complete value above has that anchor.",
                     "Define the anchor first, or put text that starts with * in quotes.");
         }
         grow(anchored.size(), place);
@@ -248,8 +248,13 @@ final class YamlTree {
     private static void refuseTag(Optional<String> tag, Place place) {
         if (tag.isPresent() && !tag.get().equals("tag:yaml.org,2002:str")) {
             throw place.invalid(
-                    "YAML reads " + Wording.quote(tag.get()) + " as a type, and rule sets have none.",
+                    "YAML reads " + Printable.quote(tag.get()) + " as a type, and rule sets have none.",
                     "To negate, use NOT in sql. Put text that starts with ! in quotes.");
         }
+    }
+
+    /** What the YAML library says, which may quote the file. */
+    private static String relay(@Nullable String problem) {
+        return Printable.line(String.valueOf(problem), 200);
     }
 }

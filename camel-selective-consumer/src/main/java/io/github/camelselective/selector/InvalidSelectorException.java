@@ -1,5 +1,7 @@
 package io.github.camelselective.selector;
 
+import io.github.camelselective.selector.text.Excerpt;
+
 /**
  * A selector's text is refused. The message gives the place, the cause and the remedy:
  *
@@ -18,8 +20,9 @@ public final class InvalidSelectorException extends IllegalArgumentException {
     private final int column;
     private final String detail;
 
-    InvalidSelectorException(String option, Excerpt excerpt, String hint) {
-        this(
+    @Internal
+    public static InvalidSelectorException at(String option, Excerpt excerpt, String hint) {
+        return new InvalidSelectorException(
                 option,
                 "",
                 excerpt.line(),

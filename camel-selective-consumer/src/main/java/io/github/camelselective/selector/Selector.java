@@ -1,5 +1,12 @@
 package io.github.camelselective.selector;
 
+import io.github.camelselective.selector.eval.Evaluator;
+import io.github.camelselective.selector.parser.SelectorText;
+import io.github.camelselective.selector.parser.SqlParser;
+import io.github.camelselective.selector.parser.TagParser;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Printer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +58,8 @@ public final class Selector {
         if (tagHeader.isEmpty()) {
             throw new IllegalArgumentException("tagHeader is empty. Name the header that holds the tag.");
         }
-        Condition tagged = TagParser.parse(Source.checked("tags", tags == null ? "" : tags), tagHeader);
-        SqlParser.Result parsed = SqlParser.parse(Source.checked("sql", sql == null ? "" : sql), tagHeader);
+        Condition tagged = TagParser.parse(SelectorText.checked("tags", tags == null ? "" : tags), tagHeader);
+        SqlParser.Result parsed = SqlParser.parse(SelectorText.checked("sql", sql == null ? "" : sql), tagHeader);
         return new Selector(Conditions.and(List.of(tagged, parsed.tree())), strictTypes, parsed.warnings());
     }
 

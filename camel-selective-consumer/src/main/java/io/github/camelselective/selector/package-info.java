@@ -1,8 +1,8 @@
 /**
- * The selector language: text to an immutable tree, and its evaluation over a small view of a message.
+ * The public face of the selector language: {@link io.github.camelselective.selector.Selector}, the view of a message
+ * that it reads, and its exceptions.
  *
- * <p>Imports nothing else of this project, and nothing of Camel. {@link io.github.camelselective.selector.Selector} and
- * the types in its public signatures are API; the rest is internal.
+ * <p>Imports only its own subpackages, which are internal, and nothing of Camel.
  */
 @NullMarked
 package io.github.camelselective.selector;

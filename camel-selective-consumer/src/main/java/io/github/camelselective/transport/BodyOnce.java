@@ -1,10 +1,10 @@
 package io.github.camelselective.transport;
 
-import io.github.camelselective.guard.Payload;
 import io.github.camelselective.selector.Internal;
-import io.github.camelselective.selector.JsonBody;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.eval.JsonBody;
+import io.github.camelselective.stamp.Payload;
 import org.jspecify.annotations.Nullable;
 
 /** A view that parses the body at most once, however many selectors ask. */

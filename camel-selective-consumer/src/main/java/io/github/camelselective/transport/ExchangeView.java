@@ -1,8 +1,8 @@
 package io.github.camelselective.transport;
 
-import io.github.camelselective.guard.Payload;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.stamp.Payload;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package io.github.camelselective.transport;
 
 import io.github.camelselective.guard.Outcome;
 import io.github.camelselective.guard.ParkReason;
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.selector.Internal;
+import io.github.camelselective.selector.text.Printable;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.github.camelselective.transport;
 
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.selector.Internal;
+import io.github.camelselective.selector.text.Printable;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;

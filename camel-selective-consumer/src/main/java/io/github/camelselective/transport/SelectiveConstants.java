@@ -1,6 +1,6 @@
 package io.github.camelselective.transport;
 
-import io.github.camelselective.guard.Stamps;
+import io.github.camelselective.stamp.Stamps;
 import org.apache.camel.spi.Metadata;
 
 /** The headers that a parked or stamped message gains. Their names avoid Camel's prefix, which camel-jms strips. */

@@ -6,12 +6,12 @@ import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.rules.HeaderPromise.ValueType;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
-import io.github.camelselective.selector.Condition;
-import io.github.camelselective.selector.Conditions;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.RandomSelectors;
 import io.github.camelselective.selector.Selector;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -113,9 +113,9 @@ class CoveragePropertiesTest {
         for (int seed = 0; seed < SEEDS; seed++) {
             RandomSelectors random = RandomSelectors.wholeLanguage(seed);
             boolean strict = seed % 3 == 0;
-            List<Atom> atoms = Stream.generate(() -> random.condition(0))
+            List<Proposition> atoms = Stream.generate(() -> random.condition(0))
                     .filter(leaf -> !(leaf instanceof Condition.Not))
-                    .map(leaf -> new Atom(leaf, strict))
+                    .map(leaf -> new Proposition(leaf, strict))
                     .filter(atom -> atom.inputs().size() == 1)
                     .limit(1 + seed % 12)
                     .toList();

@@ -21,7 +21,7 @@ class DiagnosisTest {
             r NOT IN ('TW') | {"r": "TW"} | needs r NOT IN ('TW'), but r is the text 'TW'
             a > (b) | {"a": 1, "b": true} | needs a > b, but a is the integer 1 and b is the boolean true
             (a = 1 AND b = 1) OR c = 1 | {"c": 2} | needs c = 1, but c is the integer 2
-            r = 'TW' | {"r": "a\\nb"} | needs r = 'TW', but r is the text 'a\\u000Ab'
+            r = 'TW' | {"r": "a\\nb"} | needs r = 'TW', but r is the text 'a\\u000ab'
             """)
     void namesTheConditionAndWhatItFound(String sql, String headers, String expected) throws IOException {
         assertThat(causes(Selector.parse(sql), headers)).map(Object::toString).containsExactly(expected);

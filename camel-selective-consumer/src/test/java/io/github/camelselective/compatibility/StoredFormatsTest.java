@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.Routes;
 import io.github.camelselective.component.SelectiveEndpoint;
-import io.github.camelselective.guard.Stamps;
 import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.stamp.Stamps;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.testkit.Ledger;

@@ -32,11 +32,13 @@ class UnreadableMessageTest {
             public void configure() {
                 onException(UnreadableMessageException.class)
                         .handled(true)
-                        .process(exchange -> seen.add("handler: " + exchange.getIn().getBody()));
+                        .process(exchange ->
+                                seen.add("handler: " + exchange.getIn().getBody()));
                 from("selective:direct:in?sql=body.total > 5")
                         .routeId("a")
                         .autoStartup(start != Start.BY_HAND_LATER)
-                        .process(exchange -> seen.add("route: " + exchange.getIn().getBody()));
+                        .process(exchange ->
+                                seen.add("route: " + exchange.getIn().getBody()));
             }
         });
         main.start();
@@ -51,7 +53,8 @@ class UnreadableMessageTest {
                 context.getRouteController().startRoute("a");
             }
             Awaitility.await()
-                    .until(() -> context.getRouteController().getRouteStatus("a").isStarted());
+                    .until(() ->
+                            context.getRouteController().getRouteStatus("a").isStarted());
 
             main.getCamelTemplate().sendBody("direct:in", "not JSON");
             main.getCamelTemplate().sendBody("direct:in", "{\"total\":6}");

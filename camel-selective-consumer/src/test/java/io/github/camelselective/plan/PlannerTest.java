@@ -2,10 +2,10 @@ package io.github.camelselective.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelselective.selector.Condition;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.RandomSelectors;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.tree.Condition;
 import org.junit.jupiter.api.Test;
 
 class PlannerTest {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.camelselective.selector.eval.JsonBody;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

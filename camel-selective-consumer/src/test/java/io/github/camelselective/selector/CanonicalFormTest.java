@@ -2,6 +2,9 @@ package io.github.camelselective.selector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.LikePattern;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,5 +1,6 @@
 package io.github.camelselective.selector;
 
+import io.github.camelselective.selector.eval.JsonBody;
 import java.util.Map;
 
 /** A message whose body is read as the transports read one, and which counts those reads. */

@@ -1,5 +1,10 @@
 package io.github.camelselective.selector;
 
+import io.github.camelselective.selector.tree.Comparison;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.LikePattern;
+import io.github.camelselective.selector.tree.Operand;
+import io.github.camelselective.selector.tree.Operator;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;

@@ -2,6 +2,11 @@ package io.github.camelselective.selector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.text.Spelling;
+import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.LikePattern;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;

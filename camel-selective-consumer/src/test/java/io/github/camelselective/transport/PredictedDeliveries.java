@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.Routes;
 import io.github.camelselective.plan.Plan;
-import io.github.camelselective.selector.Conditions;
 import io.github.camelselective.selector.RandomSelectors;
+import io.github.camelselective.selector.tree.Conditions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

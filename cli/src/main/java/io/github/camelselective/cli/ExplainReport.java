@@ -1,9 +1,9 @@
 package io.github.camelselective.cli;
 
 import io.github.camelselective.plan.Plan;
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.plan.Reason;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Printable;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package io.github.camelselective.cli;
 
-import io.github.camelselective.selector.JsonBody;
 import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.eval.JsonBody;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;

@@ -2,7 +2,7 @@ package io.github.camelselective.cli;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.ParkNote;
 import io.github.camelselective.transport.ParkedMessage;
 import io.github.camelselective.transport.SelectiveConstants;

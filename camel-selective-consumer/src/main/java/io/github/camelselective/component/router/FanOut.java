@@ -40,7 +40,7 @@ final class FanOut implements AsyncCallback {
 
     private final Object step;
     private final Exchange original;
-    private final List<Subscription> rules;
+    private final List<ActiveRule> rules;
     private final AsyncCallback callback;
     /** Counts the sending thread and the copy's callback. Whichever is second carries on, so the stack stays flat. */
     private final AtomicInteger arrivals = new AtomicInteger();
@@ -52,7 +52,7 @@ final class FanOut implements AsyncCallback {
     private Exchange copy;
 
     /** Takes over the holds on the rules' destinations. */
-    FanOut(Object step, Exchange original, List<Subscription> rules, AsyncCallback callback) {
+    FanOut(Object step, Exchange original, List<ActiveRule> rules, AsyncCallback callback) {
         this.step = step;
         this.original = original;
         this.copy = original;
@@ -78,7 +78,7 @@ final class FanOut implements AsyncCallback {
 
     private boolean carryOn(boolean sync) {
         while (next < rules.size()) {
-            Subscription rule = rules.get(next++);
+            ActiveRule rule = rules.get(next++);
             if (deliveredBefore.contains(rule.name())) {
                 rule.destination().release();
             } else if (send(rule)) {
@@ -93,7 +93,7 @@ final class FanOut implements AsyncCallback {
     }
 
     /** Whether the delivery is already over. If not, {@link #done} carries on. */
-    private boolean send(Subscription rule) {
+    private boolean send(ActiveRule rule) {
         AsyncProcessor destination = rule.destination().forCopies();
         try {
             copy = copyFor(rule);
@@ -120,7 +120,7 @@ final class FanOut implements AsyncCallback {
         }
     }
 
-    private Exchange copyFor(Subscription rule) throws IOException {
+    private Exchange copyFor(ActiveRule rule) throws IOException {
         Exchange made = ExchangeHelper.createCorrelatedCopy(original, false);
         made.setPattern(ExchangePattern.InOnly);
         made.setProperty(Router.RULE_PROPERTY, rule.name());
@@ -139,9 +139,9 @@ final class FanOut implements AsyncCallback {
     }
 
     private void settle() {
-        Subscription rule = rules.get(next - 1);
+        ActiveRule rule = rules.get(next - 1);
         rule.finish(copy);
-        if (Subscription.endingOf(copy, Ending.SELECTED) == Ending.FAILED) {
+        if (ActiveRule.endingOf(copy, Ending.SELECTED) == Ending.FAILED) {
             failed = failed == null ? new HashMap<>() : failed;
             failed.put(rule.name(), copy);
         }
@@ -155,7 +155,7 @@ final class FanOut implements AsyncCallback {
             return;
         }
         Set<String> delivered = new HashSet<>(deliveredBefore);
-        for (Subscription rule : rules) {
+        for (ActiveRule rule : rules) {
             Exchange failing = failed.get(rule.name());
             if (failing == null) {
                 delivered.add(rule.name());
@@ -169,7 +169,7 @@ final class FanOut implements AsyncCallback {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void adoptFailure(Subscription rule, Exchange failing) {
+    private void adoptFailure(ActiveRule rule, Exchange failing) {
         original.setRollbackOnly(original.isRollbackOnly() || failing.isRollbackOnly());
         original.setRollbackOnlyLast(original.isRollbackOnlyLast() || failing.isRollbackOnlyLast());
         Exception first = original.getException();

@@ -2,7 +2,7 @@ package io.github.camelselective.component.router;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.component.router.Subscription.Origin;
+import io.github.camelselective.component.router.ActiveRule.Origin;
 import io.github.camelselective.guard.Tally;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.selector.Internal;
@@ -61,7 +61,7 @@ public final class Router {
     }
 
     private void subscribe(Rule rule, int order, Destination destination) {
-        table.put(rule.selector(), new Subscription(rule.name(), Origin.JAVA, order, 0, destination, new Tally()));
+        table.put(rule.selector(), new ActiveRule(rule.name(), Origin.JAVA, order, 0, destination, new Tally()));
     }
 
     /**

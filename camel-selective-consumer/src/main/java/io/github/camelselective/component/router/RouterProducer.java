@@ -35,7 +35,7 @@ public final class RouterProducer extends DefaultAsyncProducer {
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback) {
         boolean all = options.getMatch() == MatchMode.ALL;
-        List<Subscription> matches;
+        List<ActiveRule> matches;
         try {
             matches = router.table.hold(new ExchangeView(exchange), all ? Integer.MAX_VALUE : 1);
         } catch (UnreadableMessageException e) {
@@ -49,7 +49,7 @@ public final class RouterProducer extends DefaultAsyncProducer {
         if (all) {
             return new FanOut(this, exchange, matches, counted).start();
         }
-        Subscription rule = matches.get(0);
+        ActiveRule rule = matches.get(0);
         exchange.setProperty(Router.RULE_PROPERTY, rule.name());
         return Destination.send(rule.destination().processor(), exchange, doneSync -> {
             rule.finish(exchange);
@@ -76,7 +76,7 @@ public final class RouterProducer extends DefaultAsyncProducer {
 
     private AsyncCallback counting(Exchange exchange, Ending unlessFailed, AsyncCallback callback) {
         return doneSync -> {
-            usage.tally().count(Subscription.endingOf(exchange, unlessFailed));
+            usage.tally().count(ActiveRule.endingOf(exchange, unlessFailed));
             callback.done(doneSync);
         };
     }

@@ -2,8 +2,8 @@ package io.github.camelselective.component.router;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.selector.Internal;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.github.camelselective.component.router;
 
-import io.github.camelselective.component.router.Subscription.Origin;
+import io.github.camelselective.component.router.ActiveRule.Origin;
 import io.github.camelselective.guard.Tally;
 import io.github.camelselective.index.LiveIndex.Item;
 import io.github.camelselective.rules.Rule;
@@ -96,11 +96,11 @@ final class RuleFile {
 
     private void load(Supplier<RuleSet> content) {
         RuleSet rules = content.get();
-        List<Item<Subscription>> items = new ArrayList<>();
+        List<Item<ActiveRule>> items = new ArrayList<>();
         try {
             for (Rule rule : rules.rules()) {
-                Subscription subscription =
-                        new Subscription(rule.name(), Origin.RULE_SET, 0, items.size(), open(rule, rules), new Tally());
+                ActiveRule subscription =
+                        new ActiveRule(rule.name(), Origin.RULE_SET, 0, items.size(), open(rule, rules), new Tally());
                 items.add(new Item<>(rule.name(), rule.selector(), subscription));
             }
         } catch (RuntimeException e) {

@@ -1,13 +1,13 @@
 package io.github.camelselective.component.router;
 
+import io.github.camelselective.component.router.ActiveRule.Origin;
 import io.github.camelselective.component.router.RouterCounts.RuleCounts;
-import io.github.camelselective.component.router.Subscription.Origin;
 import io.github.camelselective.guard.Ending;
 import io.github.camelselective.index.LiveIndex;
 import io.github.camelselective.index.LiveIndex.Item;
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 final class RuleTable {
     private final Router router;
     private final RuleWatcher watcher;
-    private final LiveIndex<Subscription> index;
-    private final Map<String, Subscription> byName = new HashMap<>();
+    private final LiveIndex<ActiveRule> index;
+    private final Map<String, ActiveRule> byName = new HashMap<>();
 
     RuleTable(Router router, Routers routers) {
         this.watcher = routers.watcher;
         this.router = router;
-        this.index = new LiveIndex<>(Subscription.ORDER, routers::inBackground);
+        this.index = new LiveIndex<>(ActiveRule.ORDER, routers::inBackground);
     }
 
     /** The first {@code limit} matches, with their destinations held: each must be finished or released. */
-    List<Subscription> hold(MessageView message, int limit) {
+    List<ActiveRule> hold(MessageView message, int limit) {
         while (true) {
-            List<Subscription> matches = index.match(message, limit);
+            List<ActiveRule> matches = index.match(message, limit);
             int held = 0;
             while (held < matches.size() && matches.get(held).destination().hold()) {
                 held++;
@@ -45,12 +45,12 @@ final class RuleTable {
     }
 
     /** Adds a rule, or replaces the one of its name. It takes over the caller's hold on the destination. */
-    void put(Selector selector, Subscription rule) {
+    void put(Selector selector, ActiveRule rule) {
         change(List.of(), List.of(new Item<>(rule.name(), selector, rule)));
     }
 
     synchronized boolean remove(String name, Origin origin) {
-        Subscription rule = byName.get(name);
+        ActiveRule rule = byName.get(name);
         if (rule == null || rule.origin() != origin) {
             return false;
         }
@@ -58,17 +58,17 @@ final class RuleTable {
         return true;
     }
 
-    synchronized void replaceRuleSet(List<Item<Subscription>> rules) {
+    synchronized void replaceRuleSet(List<Item<ActiveRule>> rules) {
         change(
                 byName.values().stream()
                         .filter(rule -> rule.origin() == Origin.RULE_SET)
-                        .map(Subscription::name)
+                        .map(ActiveRule::name)
                         .toList(),
                 rules);
     }
 
-    private synchronized void change(List<String> removed, List<Item<Subscription>> added) {
-        List<Item<Subscription>> counted = new ArrayList<>();
+    private synchronized void change(List<String> removed, List<Item<ActiveRule>> added) {
+        List<Item<ActiveRule>> counted = new ArrayList<>();
         try {
             added.forEach(item -> counted.add(succeeding(item)));
         } catch (SetupException e) {
@@ -82,8 +82,8 @@ final class RuleTable {
         counted.forEach(item -> watcher.added(router, item.name(), item.value().tally()));
     }
 
-    private Item<Subscription> succeeding(Item<Subscription> item) {
-        Subscription before = byName.get(item.name());
+    private Item<ActiveRule> succeeding(Item<ActiveRule> item) {
+        ActiveRule before = byName.get(item.name());
         if (before == null) {
             return item;
         }
@@ -96,7 +96,7 @@ final class RuleTable {
         return new Item<>(item.name(), item.selector(), item.value().countingInto(before.tally()));
     }
 
-    private static void release(@Nullable Subscription rule) {
+    private static void release(@Nullable ActiveRule rule) {
         if (rule != null) {
             rule.destination().release();
         }
@@ -104,7 +104,7 @@ final class RuleTable {
 
     synchronized List<RuleCounts> counts() {
         return byName.values().stream()
-                .sorted(Subscription.ORDER)
+                .sorted(ActiveRule.ORDER)
                 .map(rule -> new RuleCounts(
                         rule.name(),
                         rule.tally().get(Ending.SELECTED),

@@ -1,6 +1,6 @@
 package io.github.camelselective.component.router;
 
-import io.github.camelselective.component.router.Subscription.Origin;
+import io.github.camelselective.component.router.ActiveRule.Origin;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.transport.SetupException;
@@ -81,7 +81,7 @@ public final class SubscriberConsumer extends DefaultConsumer implements Suspend
             }
             Destination destination = new Destination(getAsyncProcessor(), getAsyncProcessor(), open::remove);
             open.add(destination);
-            router.table.put(selector, new Subscription(name, Origin.ROUTE, order, 0, destination, usage.tally()));
+            router.table.put(selector, new ActiveRule(name, Origin.ROUTE, order, 0, destination, usage.tally()));
             subscribedAs = name;
         } catch (SetupException e) {
             throw e.in(usage.place());

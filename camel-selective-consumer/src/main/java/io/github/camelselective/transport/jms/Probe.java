@@ -2,7 +2,7 @@ package io.github.camelselective.transport.jms;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import jakarta.jms.Connection;
 import jakarta.jms.Destination;

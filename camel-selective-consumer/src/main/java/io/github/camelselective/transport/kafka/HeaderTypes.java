@@ -1,6 +1,6 @@
 package io.github.camelselective.transport.kafka;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.github.camelselective.transport.kafka;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import org.apache.camel.component.kafka.serde.KafkaHeaderDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

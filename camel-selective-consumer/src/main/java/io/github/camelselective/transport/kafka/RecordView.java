@@ -1,7 +1,7 @@
 package io.github.camelselective.transport.kafka;
 
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.BodyOnce;
 import io.github.camelselective.transport.Misses;
 import io.github.camelselective.transport.SelectiveConstants;

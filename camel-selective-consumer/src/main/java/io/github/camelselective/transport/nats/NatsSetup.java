@@ -1,6 +1,6 @@
 package io.github.camelselective.transport.nats;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import io.nats.client.api.AckPolicy;

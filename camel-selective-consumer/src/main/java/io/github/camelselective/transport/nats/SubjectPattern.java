@@ -3,7 +3,7 @@ package io.github.camelselective.transport.nats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import java.util.ArrayList;
 import java.util.HashMap;

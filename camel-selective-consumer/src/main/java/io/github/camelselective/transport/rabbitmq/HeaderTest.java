@@ -2,7 +2,7 @@ package io.github.camelselective.transport.rabbitmq;
 
 import io.github.camelselective.plan.Filter;
 import io.github.camelselective.selector.MessageView;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package io.github.camelselective.transport.rabbitmq;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
 import io.github.camelselective.transport.ParkNote;
 import io.github.camelselective.transport.ParkedMessage;
 import io.github.camelselective.transport.ParkedQuery;

@@ -1,9 +1,9 @@
 package io.github.camelselective.transport.rabbitmq;
 
 import io.github.camelselective.guard.ParkReason;
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import java.nio.charset.StandardCharsets;

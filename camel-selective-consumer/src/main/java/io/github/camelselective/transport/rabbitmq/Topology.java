@@ -1,7 +1,7 @@
 package io.github.camelselective.transport.rabbitmq;
 
 import com.rabbitmq.client.AMQP;
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import java.io.IOException;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.github.camelselective.transport.rocketmq;
 
 import io.github.camelselective.plan.Filter;
-import io.github.camelselective.selector.Comparison;
+import io.github.camelselective.selector.tree.Comparison;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.rocketmq.common.message.MessageConst;

@@ -1,6 +1,6 @@
 package io.github.camelselective.transport.rocketmq;
 
-import io.github.camelselective.plan.Printable;
+import io.github.camelselective.selector.text.Printable;
 import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.camel.CamelExchangeException;

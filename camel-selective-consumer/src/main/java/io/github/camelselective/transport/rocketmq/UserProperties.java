@@ -1,6 +1,6 @@
 package io.github.camelselective.transport.rocketmq;
 
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.Values;
 import java.lang.reflect.Field;
 import java.util.HashSet;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package io.github.camelselective.transport.sqs;
 
 import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.plan.Printable;
-import io.github.camelselective.selector.JsonBody;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.JsonBody;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.ParkNote;
 import io.github.camelselective.transport.SelectiveConstants;
 import io.github.camelselective.transport.SetupException;

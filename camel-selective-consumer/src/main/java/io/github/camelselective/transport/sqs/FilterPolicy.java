@@ -2,9 +2,9 @@ package io.github.camelselective.transport.sqs;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.camelselective.selector.JsonBody;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.eval.JsonBody;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package io.github.camelselective.transport.sqs;
 
-import io.github.camelselective.selector.JsonBody;
 import io.github.camelselective.selector.UnreadableMessageException;
-import io.github.camelselective.selector.Values;
+import io.github.camelselective.selector.eval.JsonBody;
+import io.github.camelselective.selector.eval.Values;
 import io.github.camelselective.transport.BodyOnce;
 import io.github.camelselective.transport.ParkNote;
 import java.util.Base64;

@@ -1,9 +1,9 @@
 package io.github.camelselective.transport.sqs;
 
-import io.github.camelselective.plan.Printable;
 import io.github.camelselective.plan.Pushdown;
 import io.github.camelselective.plan.Reason;
 import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import java.util.List;

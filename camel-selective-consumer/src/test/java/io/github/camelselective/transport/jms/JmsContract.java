@@ -3,8 +3,8 @@ package io.github.camelselective.transport.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.guard.Fingerprint;
-import io.github.camelselective.selector.Comparison;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.tree.Comparison;
 import io.github.camelselective.testkit.ArtemisBroker;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;

@@ -1,0 +1,110 @@
+package io.github.camelselective.selector.eval;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.github.camelselective.selector.Internal;
+import io.github.camelselective.selector.UnreadableMessageException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a message's body into what {@code MessageView.body} gives. */
+@Internal
+public final class JsonBody {
+    static final int MAX_DEPTH = 500;
+
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private JsonBody() {}
+
+    /**
+     * A {@code Map} or {@code List} as it is, and text or bytes parsed as JSON. Null for a null, empty or blank body.
+     *
+     * @throws UnreadableMessageException for anything else. It quotes nothing of the body and has no cause, because the
+     *     parser's own messages do quote it.
+     */
+    public static @Nullable Object read(@Nullable Object body) {
+        if (body == null || body instanceof Map || body instanceof List) {
+            return body;
+        }
+        try (JsonParser parser = open(body)) {
+            if (parser.nextToken() == null) {
+                return null;
+            }
+            Object value = value(parser);
+            if (parser.nextToken() != null) {
+                throw notJson(parser.currentTokenLocation());
+            }
+            return value;
+        } catch (StreamConstraintsException e) {
+            throw new UnreadableMessageException(
+                    "The body's JSON is nested more than " + MAX_DEPTH + " deep, or has an overlong number or name.",
+                    null);
+        } catch (IOException e) {
+            throw notJson(e instanceof JsonProcessingException located ? located.getLocation() : null);
+        }
+    }
+
+    private static JsonParser open(Object body) throws IOException {
+        if (body instanceof byte[] bytes) {
+            // The parser skips a byte order mark only when something follows it.
+            return Arrays.equals(bytes, BYTE_ORDER_MARK.getBytes(StandardCharsets.UTF_8))
+                    ? JSON.createParser("")
+                    : JSON.createParser(bytes);
+        }
+        if (body instanceof CharSequence characters) {
+            String text = characters.toString();
+            return JSON.createParser(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
+        }
+        throw new UnreadableMessageException(
+                "The body is a " + body.getClass().getName() + ", which has no fields to read. Send JSON or a Map.",
+                null);
+    }
+
+    private static @Nullable Object value(JsonParser parser) throws IOException {
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                Map<String, @Nullable Object> fields = new HashMap<>();
+                while (parser.nextToken() != JsonToken.END_OBJECT) {
+                    String name = parser.currentName();
+                    parser.nextToken();
+                    fields.put(name, value(parser));
+                }
+                yield fields;
+            }
+            case START_ARRAY -> {
+                List<@Nullable Object> items = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(value(parser));
+                }
+                yield items;
+            }
+            case VALUE_STRING -> parser.getText();
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getNumberValue();
+            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+            default -> null;
+        };
+    }
+
+    private static UnreadableMessageException notJson(@Nullable JsonLocation at) {
+        String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+        return new UnreadableMessageException("The body is not valid JSON" + place + ".", null);
+    }
+}

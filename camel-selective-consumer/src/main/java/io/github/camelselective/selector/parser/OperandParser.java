@@ -1,0 +1,193 @@
+package io.github.camelselective.selector.parser;
+
+import io.github.camelselective.selector.eval.Operands;
+import io.github.camelselective.selector.parser.Term.Form;
+import io.github.camelselective.selector.parser.Term.Value;
+import io.github.camelselective.selector.parser.Token.Kind;
+import io.github.camelselective.selector.text.Names;
+import io.github.camelselective.selector.tree.Operand;
+import io.github.camelselective.selector.tree.Operand.Arithmetic.Step;
+import io.github.camelselective.selector.tree.Operator;
+import io.github.camelselective.selector.tree.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parses values. Whatever is made of literals alone is worked out here, so that a broker can be given the result.
+ *
+ * <pre>
+ * sum     = product {("+" | "-") product}
+ * product = signed {("*" | "/" | "%") signed}
+ * signed  = ("+" | "-") signed | primary
+ * primary = literal | name | body field | (UPPER | LOWER) "(" or ")" | "(" or ")"
+ * </pre>
+ */
+final class OperandParser {
+    static final String NULL_HINT = "NULL equals nothing, not even a missing header. Write IS NULL or IS NOT NULL.";
+
+    private static final String ARITHMETIC = "Arithmetic";
+
+    private final SelectorText source;
+    private final Tokens tokens;
+    private final CommonMistakes mistakes;
+    private final String tagHeader;
+    private final Supplier<Term> bracketContent;
+
+    OperandParser(
+            SelectorText source,
+            Tokens tokens,
+            CommonMistakes mistakes,
+            String tagHeader,
+            Supplier<Term> bracketContent) {
+        this.source = source;
+        this.tokens = tokens;
+        this.mistakes = mistakes;
+        this.tagHeader = tagHeader;
+        this.bracketContent = bracketContent;
+    }
+
+    Term sum() {
+        return chain(true);
+    }
+
+    private Term chain(boolean additive) {
+        Term first = additive ? chain(false) : signed();
+        Operator operator = operator(additive);
+        if (operator == null) {
+            return first;
+        }
+        Operand head = mistakes.operand(first, Type.NUMBER, ARITHMETIC);
+        boolean constant = head instanceof Operand.Literal;
+        List<Step> steps = new ArrayList<>();
+        for (; operator != null; operator = operator(additive)) {
+            tokens.take();
+            Operand next = mistakes.operand(additive ? chain(false) : signed(), Type.NUMBER, ARITHMETIC);
+            constant &= next instanceof Operand.Literal;
+            steps.add(new Step(operator, next));
+        }
+        return computed(new Operand.Arithmetic(head, steps), constant, first.start());
+    }
+
+    private @Nullable Operator operator(boolean additive) {
+        Operator operator = switch (tokens.peek().kind()) {
+            case PLUS -> Operator.ADD;
+            case MINUS -> Operator.SUBTRACT;
+            case STAR -> Operator.MULTIPLY;
+            case SLASH -> Operator.DIVIDE;
+            case PERCENT -> Operator.REMAINDER;
+            default -> null;
+        };
+        return operator != null && operator.isAdditive() == additive ? operator : null;
+    }
+
+    private Term signed() {
+        if (!tokens.at(Kind.MINUS) && !tokens.at(Kind.PLUS)) {
+            return primary();
+        }
+        Token sign = tokens.take();
+        boolean negative = sign.kind() == Kind.MINUS;
+        if (tokens.at(Kind.NUMBER)) {
+            return value(NumberLiterals.read(source, tokens.take(), negative), sign.start(), Form.OTHER);
+        }
+        Operand operand = mistakes.operand(tokens.at(Kind.OPEN) ? primary() : signedBelow(sign), Type.NUMBER, "A sign");
+        // A plus sign changes no number, but it does make text read as one.
+        Operand result = negative
+                ? new Operand.Negate(operand)
+                : new Operand.Arithmetic(operand, List.of(new Step(Operator.MULTIPLY, new Operand.Whole(1))));
+        return computed(result, operand instanceof Operand.Literal, sign.start());
+    }
+
+    private Term signedBelow(Token sign) {
+        tokens.enter(sign);
+        Term term = signed();
+        tokens.leave();
+        return term;
+    }
+
+    private Term primary() {
+        Token token = tokens.peek();
+        return switch (token.kind()) {
+            case OPEN -> bracketed();
+            case NAME -> nameOrCall(tokens.take());
+            case QUOTED_NAME -> {
+                if (token.text().isEmpty()) {
+                    throw mistakes.doubleQuotes(token.start(), "", false);
+                }
+                yield single(new Operand.Header(token.text()), Form.QUOTED_NAME);
+            }
+            case BODY_FIELD -> single(new Operand.BodyField(token.steps()), Form.OTHER);
+            case TEXT -> single(new Operand.Text(token.text()), Form.OTHER);
+            case NUMBER -> single(NumberLiterals.read(source, token, false), Form.OTHER);
+            case TRUE, FALSE -> single(new Operand.Bool(token.kind() == Kind.TRUE), Form.OTHER);
+            case NULL -> throw tokens.error(NULL_HINT);
+            case END -> throw tokens.error("The selector ends too soon. Expected a name or a value.");
+            default ->
+                throw tokens.error("Expected a name or a value."
+                        + (token.kind().isReserved()
+                                ? " " + token.kind() + " is a reserved word: for a header, write \"" + token.text()
+                                        + "\"."
+                                : ""));
+        };
+    }
+
+    private Term bracketed() {
+        Token open = tokens.take();
+        tokens.enter(open);
+        Term content = bracketContent.get();
+        tokens.leave();
+        if (tokens.at(Kind.END)) {
+            throw source.error(open.start(), "This bracket is never closed. Add a ).");
+        }
+        tokens.expect(Kind.CLOSE, "Expected an operator, AND, OR or a closing bracket.");
+        return content instanceof Term.Test test
+                ? new Term.Test(test.condition(), open.start())
+                : value(((Value) content).operand(), open.start(), Form.OTHER);
+    }
+
+    private Term nameOrCall(Token name) {
+        if (tokens.at(Kind.OPEN)) {
+            boolean upper = name.isWord("UPPER");
+            if (!upper && !name.isWord("LOWER")) {
+                throw source.error(
+                        name.start(), "The only functions are UPPER and LOWER. After a header, expected an operator.");
+            }
+            Operand argument = mistakes.operand(bracketed(), Type.TEXT, upper ? "UPPER" : "LOWER");
+            return computed(new Operand.ChangeCase(argument, upper), argument instanceof Operand.Literal, name.start());
+        }
+        if (name.text().equals(Names.TAGS)) {
+            return value(new Operand.Header(tagHeader), name.start(), Form.OTHER);
+        }
+        if (name.text().equals(Names.BODY)) {
+            mistakes.warnOfBareBody();
+        }
+        return value(new Operand.Header(name.text()), name.start(), Form.BARE_NAME);
+    }
+
+    private Term computed(Operand operand, boolean constant, int start) {
+        return value(constant ? literal(operand, start) : operand, start, Form.OTHER);
+    }
+
+    private Operand.Literal literal(Operand constant, int start) {
+        Object result = Operands.value(constant, name -> null, null, true);
+        if (result instanceof String text) {
+            return new Operand.Text(text);
+        }
+        if (result instanceof Long whole) {
+            return new Operand.Whole(whole);
+        }
+        if (result instanceof Double decimal && Double.isFinite(decimal)) {
+            return new Operand.Decimal(decimal);
+        }
+        throw source.error(start, "This arithmetic divides by zero or is out of range, so it has no result.");
+    }
+
+    private Term single(Operand operand, Form form) {
+        return value(operand, tokens.take().start(), form);
+    }
+
+    private Term value(Operand operand, int start, Form form) {
+        return new Value(operand, start, tokens.endOfPrevious(), form);
+    }
+}
