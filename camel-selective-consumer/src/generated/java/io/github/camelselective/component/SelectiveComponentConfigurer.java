@@ -57,15 +57,23 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "match": getOrCreateRouting(target).setMatch(property(camelContext, io.github.camelselective.component.router.MatchMode.class, value)); return true;
         case "maxdeliveries":
         case "maxDeliveries": getOrCreateConfiguration(target).setMaxDeliveries(property(camelContext, int.class, value)); return true;
+        case "maxretrydelay":
+        case "maxRetryDelay": getOrCreateConfiguration(target).setMaxRetryDelay(property(camelContext, java.time.Duration.class, value)); return true;
+        case "onfailure":
+        case "onFailure": getOrCreateConfiguration(target).setOnFailure(property(camelContext, io.github.camelselective.guard.OnFailure.class, value)); return true;
         case "orderkey":
         case "orderKey": getOrCreateConfiguration(target).setOrderKey(property(camelContext, java.lang.String.class, value)); return true;
         case "ordered": getOrCreateConfiguration(target).setOrdered(property(camelContext, boolean.class, value)); return true;
         case "otherwise": getOrCreateRouting(target).setOtherwise(property(camelContext, java.lang.String.class, value)); return true;
+        case "outageafter":
+        case "outageAfter": getOrCreateConfiguration(target).setOutageAfter(property(camelContext, int.class, value)); return true;
         case "ownqueue":
         case "ownQueue": getOrCreateConfiguration(target).setOwnQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": getOrCreateConfiguration(target).setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
         case "recentmisses":
         case "recentMisses": target.setRecentMisses(property(camelContext, int.class, value)); return true;
+        case "retrydelay":
+        case "retryDelay": getOrCreateConfiguration(target).setRetryDelay(property(camelContext, java.time.Duration.class, value)); return true;
         case "routing": target.setRouting(property(camelContext, io.github.camelselective.component.router.RouterOptions.class, value)); return true;
         case "ruleorder":
         case "ruleOrder": getOrCreateRouting(target).setRuleOrder(property(camelContext, int.class, value)); return true;
@@ -116,15 +124,23 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "match": return io.github.camelselective.component.router.MatchMode.class;
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
+        case "maxretrydelay":
+        case "maxRetryDelay": return java.time.Duration.class;
+        case "onfailure":
+        case "onFailure": return io.github.camelselective.guard.OnFailure.class;
         case "orderkey":
         case "orderKey": return java.lang.String.class;
         case "ordered": return boolean.class;
         case "otherwise": return java.lang.String.class;
+        case "outageafter":
+        case "outageAfter": return int.class;
         case "ownqueue":
         case "ownQueue": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
         case "recentmisses":
         case "recentMisses": return int.class;
+        case "retrydelay":
+        case "retryDelay": return java.time.Duration.class;
         case "routing": return io.github.camelselective.component.router.RouterOptions.class;
         case "ruleorder":
         case "ruleOrder": return int.class;
@@ -176,15 +192,23 @@ public class SelectiveComponentConfigurer extends PropertyConfigurerSupport impl
         case "match": return getOrCreateRouting(target).getMatch();
         case "maxdeliveries":
         case "maxDeliveries": return getOrCreateConfiguration(target).getMaxDeliveries();
+        case "maxretrydelay":
+        case "maxRetryDelay": return getOrCreateConfiguration(target).getMaxRetryDelay();
+        case "onfailure":
+        case "onFailure": return getOrCreateConfiguration(target).getOnFailure();
         case "orderkey":
         case "orderKey": return getOrCreateConfiguration(target).getOrderKey();
         case "ordered": return getOrCreateConfiguration(target).isOrdered();
         case "otherwise": return getOrCreateRouting(target).getOtherwise();
+        case "outageafter":
+        case "outageAfter": return getOrCreateConfiguration(target).getOutageAfter();
         case "ownqueue":
         case "ownQueue": return getOrCreateConfiguration(target).getOwnQueue();
         case "pushdown": return getOrCreateConfiguration(target).getPushdown();
         case "recentmisses":
         case "recentMisses": return target.getRecentMisses();
+        case "retrydelay":
+        case "retryDelay": return getOrCreateConfiguration(target).getRetryDelay();
         case "routing": return target.getRouting();
         case "ruleorder":
         case "ruleOrder": return getOrCreateRouting(target).getRuleOrder();

@@ -44,13 +44,21 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "match": target.getRouting().setMatch(property(camelContext, io.github.camelselective.component.router.MatchMode.class, value)); return true;
         case "maxdeliveries":
         case "maxDeliveries": target.getConfiguration().setMaxDeliveries(property(camelContext, int.class, value)); return true;
+        case "maxretrydelay":
+        case "maxRetryDelay": target.getConfiguration().setMaxRetryDelay(property(camelContext, java.time.Duration.class, value)); return true;
+        case "onfailure":
+        case "onFailure": target.getConfiguration().setOnFailure(property(camelContext, io.github.camelselective.guard.OnFailure.class, value)); return true;
         case "orderkey":
         case "orderKey": target.getConfiguration().setOrderKey(property(camelContext, java.lang.String.class, value)); return true;
         case "ordered": target.getConfiguration().setOrdered(property(camelContext, boolean.class, value)); return true;
         case "otherwise": target.getRouting().setOtherwise(property(camelContext, java.lang.String.class, value)); return true;
+        case "outageafter":
+        case "outageAfter": target.getConfiguration().setOutageAfter(property(camelContext, int.class, value)); return true;
         case "ownqueue":
         case "ownQueue": target.getConfiguration().setOwnQueue(property(camelContext, java.lang.String.class, value)); return true;
         case "pushdown": target.getConfiguration().setPushdown(property(camelContext, io.github.camelselective.transport.PushdownMode.class, value)); return true;
+        case "retrydelay":
+        case "retryDelay": target.getConfiguration().setRetryDelay(property(camelContext, java.time.Duration.class, value)); return true;
         case "rule": target.setRule(property(camelContext, java.lang.String.class, value)); return true;
         case "ruleorder":
         case "ruleOrder": target.getRouting().setRuleOrder(property(camelContext, int.class, value)); return true;
@@ -102,13 +110,21 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "match": return io.github.camelselective.component.router.MatchMode.class;
         case "maxdeliveries":
         case "maxDeliveries": return int.class;
+        case "maxretrydelay":
+        case "maxRetryDelay": return java.time.Duration.class;
+        case "onfailure":
+        case "onFailure": return io.github.camelselective.guard.OnFailure.class;
         case "orderkey":
         case "orderKey": return java.lang.String.class;
         case "ordered": return boolean.class;
         case "otherwise": return java.lang.String.class;
+        case "outageafter":
+        case "outageAfter": return int.class;
         case "ownqueue":
         case "ownQueue": return java.lang.String.class;
         case "pushdown": return io.github.camelselective.transport.PushdownMode.class;
+        case "retrydelay":
+        case "retryDelay": return java.time.Duration.class;
         case "rule": return java.lang.String.class;
         case "ruleorder":
         case "ruleOrder": return int.class;
@@ -161,13 +177,21 @@ public class SelectiveEndpointConfigurer extends PropertyConfigurerSupport imple
         case "match": return target.getRouting().getMatch();
         case "maxdeliveries":
         case "maxDeliveries": return target.getConfiguration().getMaxDeliveries();
+        case "maxretrydelay":
+        case "maxRetryDelay": return target.getConfiguration().getMaxRetryDelay();
+        case "onfailure":
+        case "onFailure": return target.getConfiguration().getOnFailure();
         case "orderkey":
         case "orderKey": return target.getConfiguration().getOrderKey();
         case "ordered": return target.getConfiguration().isOrdered();
         case "otherwise": return target.getRouting().getOtherwise();
+        case "outageafter":
+        case "outageAfter": return target.getConfiguration().getOutageAfter();
         case "ownqueue":
         case "ownQueue": return target.getConfiguration().getOwnQueue();
         case "pushdown": return target.getConfiguration().getPushdown();
+        case "retrydelay":
+        case "retryDelay": return target.getConfiguration().getRetryDelay();
         case "rule": return target.getRule();
         case "ruleorder":
         case "ruleOrder": return target.getRouting().getRuleOrder();

@@ -23,7 +23,7 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(30);
+        Set<String> props = new HashSet<>(34);
         props.add("bridgeErrorHandler");
         props.add("channelMode");
         props.add("delegateUri");
@@ -36,11 +36,15 @@ public class SelectiveEndpointUriFactory extends org.apache.camel.support.compon
         props.add("managePolicy");
         props.add("match");
         props.add("maxDeliveries");
+        props.add("maxRetryDelay");
+        props.add("onFailure");
         props.add("orderKey");
         props.add("ordered");
         props.add("otherwise");
+        props.add("outageAfter");
         props.add("ownQueue");
         props.add("pushdown");
+        props.add("retryDelay");
         props.add("rule");
         props.add("ruleOrder");
         props.add("ruleSet");

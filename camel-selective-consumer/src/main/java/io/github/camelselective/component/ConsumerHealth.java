@@ -1,7 +1,7 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.Persistence;
+import io.github.camelselective.transport.Pipeline;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.camel.Consumer;
@@ -9,17 +9,17 @@ import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckAware;
 import org.apache.camel.health.HealthCheckResultBuilder;
 
-/** Down while the consumer cannot park or hand on, and otherwise as healthy as the wrapped consumer. */
+/** Down while the consumer is in an outage, or cannot park or hand on, and otherwise as healthy as the wrapped consumer. */
 final class ConsumerHealth implements HealthCheck {
     private final String place;
-    private final Persistence persistence;
+    private final Pipeline pipeline;
     private final Channel channel;
     private final Consumer wrapped;
     private volatile boolean enabled = true;
 
-    ConsumerHealth(String place, Persistence persistence, Channel channel, Consumer wrapped) {
+    ConsumerHealth(String place, Pipeline pipeline, Channel channel, Consumer wrapped) {
         this.place = place;
-        this.persistence = persistence;
+        this.pipeline = pipeline;
         this.channel = channel;
         this.wrapped = wrapped;
     }
@@ -27,7 +27,7 @@ final class ConsumerHealth implements HealthCheck {
     @Override
     public Result call(Map<String, Object> options) {
         HealthCheckResultBuilder result = HealthCheckResultBuilder.on(this);
-        Optional<String> trouble = persistence.trouble().or(channel::trouble);
+        Optional<String> trouble = pipeline.trouble().or(channel::trouble);
         if (trouble.isPresent()) {
             return result.down().message(trouble.get()).build();
         }

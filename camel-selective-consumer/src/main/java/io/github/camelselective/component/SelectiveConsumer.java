@@ -1,14 +1,6 @@
 package io.github.camelselective.component;
 
-import io.github.camelselective.component.monitoring.EndpointUse;
-import io.github.camelselective.guard.Guard;
-import io.github.camelselective.rules.RuleSet;
-import io.github.camelselective.stamp.Stamps;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.Persistence;
-import io.github.camelselective.transport.Selection;
-import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.SetupException;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
@@ -27,8 +19,6 @@ import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.support.DefaultConsumer;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The Selective Consumer. Camel talks to the outer consumer only, so this passes all of that on to the wrapped one. */
 final class SelectiveConsumer extends DefaultConsumer
@@ -37,60 +27,19 @@ final class SelectiveConsumer extends DefaultConsumer
                 StartupListener,
                 ConsumerListenerAware<ConsumerListener<?, ?>>,
                 ResumeAware<ResumeStrategy> {
-    private static final Logger LOG = LoggerFactory.getLogger(SelectiveConsumer.class);
-
     private final SelectiveEndpoint endpoint;
     private final Channel channel;
-    private final Persistence persistence;
-    private final RouteErrorHandler errorHandler;
-    private final @Nullable Sender discard;
-    private final CompetingConsumers.@Nullable Member member;
+    private final RouteErrorHandler errorHandler = new RouteErrorHandler();
+    private final Intake intake;
     private final Consumer wrapped;
 
     SelectiveConsumer(SelectiveEndpoint endpoint, Processor processor, Channel channel) throws Exception {
         super(endpoint, processor);
         this.endpoint = endpoint;
         this.channel = channel;
-        EndpointUse use = endpoint.use();
-        Selection selection = endpoint.selection();
-
-        use.setPlan(channel.plan());
-        boolean shared = channel.plan().shared();
-        Object group = channel.group();
-        this.member = group == null ? null : new CompetingConsumers.Member(group, shared, selection.selector(), use);
-        this.persistence = new Persistence(use.place());
-        this.errorHandler = new RouteErrorHandler();
-        this.discard = Sender.forDiscards(endpoint);
-        this.wrapped = channel.createConsumer(new Gate(
-                guard(endpoint, shared),
-                use.newMisses(
-                        selection.selector(),
-                        endpoint.getComponent().getRecentMisses(),
-                        endpoint.getComponent().isShowMissValues()),
-                use.tally(),
-                new Gate.Exits(getAsyncProcessor(), errorHandler, discard),
-                persistence));
-        setHealthCheck(new ConsumerHealth(use.place(), persistence, channel, wrapped));
-    }
-
-    private static Guard guard(SelectiveEndpoint endpoint, boolean shared) {
-        Selection selection = endpoint.selection();
-        SelectiveOptions options = endpoint.getConfiguration();
-        Guard guard = new Guard(
-                selection.selector(),
-                shared,
-                selection.rules(),
-                options.getMaxDeliveries(),
-                options.getUnclaimedAfter());
-        if (!options.isUseStamp() || selection.rules() == null || selection.rule() == null) {
-            return guard;
-        }
-        if (shared) {
-            LOG.warn(
-                    "In {}: useStamp has no effect on a shared queue, where every message is checked exactly.",
-                    endpoint.use().place());
-        }
-        return guard.skipping(new Stamps(selection.rules()).rulesOut(selection.rule()));
+        this.intake = new Intake(endpoint, channel, getAsyncProcessor(), errorHandler, false);
+        this.wrapped = channel.createConsumer(intake.pipeline());
+        setHealthCheck(new ConsumerHealth(endpoint.use().place(), intake.pipeline(), channel, wrapped));
     }
 
     @Override
@@ -150,60 +99,47 @@ final class SelectiveConsumer extends DefaultConsumer
                 .in(endpoint.use().place());
     }
 
+    /** Camel would run the start again on top of the suspended consumer, with a second connection. */
     @Override
-    protected void doStart() throws Exception {
-        super.doStart();
-        String place = endpoint.use().place();
-        try {
-            if (member != null) {
-                endpoint.getComponent().competingConsumers().join(member);
-            }
-            channel.prepare();
-            endpoint.use().setPlan(channel.plan());
-            endpoint.requirePushdown(channel.plan());
-            LOG.info("Plan of {}: {}", place, channel.plan());
-            channel.plan().warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));
-            RuleSet rules = endpoint.selection().rules();
-            if (rules != null && channel.plan().shared()) {
-                endpoint.getComponent().coverageWarning().check(rules, place);
-            }
-            persistence.start();
-            ServiceHelper.startService(discard, errorHandler);
-            endpoint.getComponent().operations().add(endpoint.use());
-            channel.start(wrapped);
-        } catch (SetupException e) {
-            throw e.in(place);
+    public void start() {
+        if (isSuspended()) {
+            resume();
+        } else {
+            super.start();
         }
     }
 
     @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        intake.start(() -> channel.start(wrapped));
+    }
+
+    @Override
     protected void doStop() throws Exception {
-        persistence.stop();
         try {
-            channel.stop(wrapped);
+            intake.stop(() -> channel.stop(wrapped));
         } finally {
-            if (member != null) {
-                endpoint.getComponent().competingConsumers().leave(member);
-            }
-            endpoint.getComponent().operations().remove(endpoint.use());
-            ServiceHelper.stopService(discard, errorHandler);
             super.doStop();
         }
     }
 
     @Override
     protected void doShutdown() throws Exception {
-        ServiceHelper.stopAndShutdownServices(wrapped, discard);
+        ServiceHelper.stopAndShutdownService(wrapped);
+        intake.shutdown();
         super.doShutdown();
     }
 
     @Override
     protected void doSuspend() throws Exception {
+        intake.pipeline().suspend();
         channel.suspend(wrapped);
     }
 
     @Override
     protected void doResume() throws Exception {
+        intake.pipeline().resume();
         channel.resume(wrapped);
     }
 

@@ -27,6 +27,7 @@ import org.apache.camel.Consumer;
 import org.apache.camel.DelegateEndpoint;
 import org.apache.camel.Endpoint;
 import org.apache.camel.MultipleConsumersSupport;
+import org.apache.camel.PollingConsumer;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.Metadata;
@@ -127,6 +128,17 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
     }
 
     @Override
+    public PollingConsumer createPollingConsumer() throws Exception {
+        if (isRouter()) {
+            throw new SetupException(
+                            "A router cannot be polled: it keeps no message for a poll to take.",
+                            "Subscribe with from(), or give the rule a queue as its destination.")
+                    .in(use.place());
+        }
+        return new SelectivePollingConsumer(this, channel());
+    }
+
+    @Override
     public Producer createProducer() {
         if (isRouter()) {
             return new RouterEndpoints(this, wrapped).producer();
@@ -199,9 +211,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
                         "A router has no broker, and so no plan.",
                         "Name an endpoint such as selective:jms:queue:orders.");
             }
-            if (configuration.getMaxDeliveries() < 1) {
-                throw new SetupException("maxDeliveries counts the first delivery too.", "Set it to 1 or more.");
-            }
+            Intake.retryPolicy(configuration);
             Source source = source(selected);
             Channel channel = Transports.of(source).open(source);
             requirePushdown(channel.plan());

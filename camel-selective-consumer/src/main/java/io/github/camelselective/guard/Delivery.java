@@ -20,6 +20,10 @@ public record Delivery(
         int hops,
         Duration age,
         @Nullable String whyImmovable) {
+    public Delivery(MessageView message, int hops, Duration age, @Nullable String whyImmovable) {
+        this(message, 0, hops, age, whyImmovable);
+    }
+
     /** A delivery with no history. */
     public static Delivery of(MessageView message) {
         return new Delivery(message, 0, 0, Duration.ZERO, null);

@@ -43,8 +43,30 @@ public interface Channel {
         return Optional.empty();
     }
 
-    /** Creates the wrapped consumer, which passes each delivery to the gate. */
-    Consumer createConsumer(Gate gate) throws Exception;
+    /** Contacts no broker. Null when the wrapped consumer settles its messages itself, and nothing is parked. */
+    default @Nullable Storage storage() {
+        return null;
+    }
+
+    /** Creates the wrapped consumer, which passes each delivery to the pipeline. */
+    default Consumer createConsumer(Pipeline pipeline) throws Exception {
+        return createConsumer(pipeline.gate());
+    }
+
+    default Consumer createConsumer(Gate gate) throws Exception {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Creates what serves {@code pollEnrich} and {@code ConsumerTemplate}, in place of a consumer.
+     *
+     * @throws SetupException when the channel cannot hand out one message and keep the others
+     */
+    default Poller createPoller(Pipeline pipeline) throws Exception {
+        throw new SetupException(
+                "This endpoint cannot be polled: its consumer takes messages ahead, which no poll has asked for.",
+                "Consume it with from(), or poll a JMS or RabbitMQ queue.");
+    }
 
     default void start(Consumer consumer) throws Exception {
         ServiceHelper.startService(consumer);

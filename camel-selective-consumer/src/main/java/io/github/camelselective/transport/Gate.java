@@ -38,22 +38,22 @@ public final class Gate {
     private final Misses misses;
     private final Tally tally;
     private final Exits exits;
-    private final Persistence persistence;
+    private final Retrier retrier;
 
-    public Gate(Guard guard, Misses misses, Tally tally, Exits exits, Persistence persistence) {
+    public Gate(Guard guard, Misses misses, Tally tally, Exits exits, Retrier retrier) {
         this.guard = guard;
         this.misses = misses;
         this.tally = tally;
         this.exits = exits;
-        this.persistence = persistence;
+        this.retrier = retrier;
     }
 
-    public Persistence persistence() {
-        return persistence;
+    public Retrier retrier() {
+        return retrier;
     }
 
     /** The processor to give the wrapped consumer. */
-    public AsyncProcessor processor(Function<Exchange, Inbound> reader) {
+    public AsyncProcessor processor(Function<Exchange, GateInbound> reader) {
         return new AsyncProcessorSupport() {
             @Override
             public boolean process(Exchange exchange, AsyncCallback callback) {
@@ -68,7 +68,7 @@ public final class Gate {
     /**
      * Decides a message of an own channel before it costs an exchange.
      *
-     * @return null once it is counted as skipped; otherwise the outcome, for {@link Inbound#decided}
+     * @return null once it is counted as skipped; otherwise the outcome, for {@link GateInbound#decided}
      */
     public @Nullable Outcome screen(MessageView message) {
         Outcome outcome = guard.decide(Delivery.of(message));
@@ -81,7 +81,7 @@ public final class Gate {
     }
 
     /** Hands on or parks a message that was taken from a shared queue on behalf of no route. */
-    public void sweep(Inbound inbound) throws Exception {
+    public void sweep(GateInbound inbound) throws Exception {
         Delivery delivery = inbound.delivery();
         Outcome.Move move = guard.dispose(delivery);
         misses.record(null, delivery.message(), move);
@@ -89,12 +89,12 @@ public final class Gate {
     }
 
     /** Parks a message that the transport knows to have used up its deliveries. */
-    public void parkAsFailed(Inbound inbound) throws Exception {
+    public void parkAsFailed(GateInbound inbound) throws Exception {
         misses.record(null, inbound.delivery().message(), guard.exhausted());
         move(inbound, guard.exhausted());
     }
 
-    private boolean admit(Exchange exchange, Inbound inbound, AsyncCallback callback) {
+    private boolean admit(Exchange exchange, GateInbound inbound, AsyncCallback callback) {
         Attempt attempt;
         try {
             attempt = prepare(exchange, inbound);
@@ -120,7 +120,7 @@ public final class Gate {
         });
     }
 
-    private void count(Inbound inbound, Ending ending) {
+    private void count(GateInbound inbound, Ending ending) {
         for (int i = inbound.size(); i > 0; i--) {
             tally.count(ending);
         }
@@ -129,7 +129,7 @@ public final class Gate {
     private record Attempt(AsyncProcessor exit, Ending success) {}
 
     /** Returns null once the delivery is settled without any of the user's code. */
-    private @Nullable Attempt prepare(Exchange exchange, Inbound inbound) throws Exception {
+    private @Nullable Attempt prepare(Exchange exchange, GateInbound inbound) throws Exception {
         Delivery delivery = inbound.delivery();
         Outcome decided = inbound.decided();
         Outcome outcome = decided == null ? guard.decide(delivery) : decided;
@@ -165,7 +165,7 @@ public final class Gate {
         }
     }
 
-    private static Ending conclude(Exchange exchange, Inbound inbound, Ending success) {
+    private static Ending conclude(Exchange exchange, GateInbound inbound, Ending success) {
         if (!exchange.isFailed() && !exchange.isRollbackOnly()) {
             try {
                 inbound.succeeded();
@@ -178,8 +178,8 @@ public final class Gate {
         return inbound.failed(cause) ? Ending.RETRIED : Ending.FAILED;
     }
 
-    private void move(Inbound inbound, Outcome.Move move) throws InterruptedException {
-        persistence.insist(move instanceof Outcome.Park ? "park a message" : "hand a message on", () -> {
+    private void move(GateInbound inbound, Outcome.Move move) throws InterruptedException {
+        retrier.insist(move instanceof Outcome.Park ? "park a message" : "hand a message on", () -> {
             inbound.move(move);
             return true;
         });

@@ -20,6 +20,11 @@ public record ParkedMessage(
 
     /** When the original would have expired, in milliseconds since the epoch, or 0 for never. */
     public long expiry() {
+        return expiryOf(headers);
+    }
+
+    /** The same, from the headers of a parked copy. */
+    public static long expiryOf(Map<String, Object> headers) {
         return headers.get(SelectiveConstants.EXPIRY) instanceof Number expiry ? Math.max(0, expiry.longValue()) : 0;
     }
 

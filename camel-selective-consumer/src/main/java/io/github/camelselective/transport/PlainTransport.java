@@ -1,6 +1,5 @@
 package io.github.camelselective.transport;
 
-import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.plan.Plan;
 import io.github.camelselective.plan.Pushdown;
 import io.github.camelselective.plan.Reason;
@@ -29,6 +28,7 @@ public final class PlainTransport implements Transport {
     @Override
     public Channel open(Source source) {
         boolean shared = source.isShared(false);
+        source.refuseRecoveryOptions("a failure goes to " + kind + ": itself");
         if (!OWN.contains(kind)) {
             source.requireLeaveToSkip();
         }
@@ -47,8 +47,8 @@ public final class PlainTransport implements Transport {
 
     private record PlainChannel(Plan plan, @Nullable Object group, Endpoint endpoint) implements Channel {
         @Override
-        public Consumer createConsumer(Gate gate) throws Exception {
-            return endpoint.createConsumer(gate.processor(exchange -> () -> Delivery.of(new ExchangeView(exchange))));
+        public Consumer createConsumer(Pipeline pipeline) throws Exception {
+            return endpoint.createConsumer(pipeline.passThrough(ExchangeView::new, missed -> {}));
         }
 
         @Override

@@ -31,5 +31,17 @@ public final class SelectiveConstants {
             javaType = "String")
     public static final String STAMP = Stamps.HEADER;
 
+    @Metadata(
+            description = "Names the failures in a row that the message belongs to. If they are an outage, its"
+                    + " consumer finds and replays it by this name.",
+            javaType = "String")
+    public static final String STREAK = "selectiveStreak";
+
+    @Metadata(
+            description = "The route and host that parked the message, where the broker has no name for the"
+                    + " subscriber.",
+            javaType = "String")
+    public static final String SUBSCRIBER = "selectiveSubscriber";
+
     private SelectiveConstants() {}
 }

@@ -1,5 +1,6 @@
 package io.github.camelselective.transport;
 
+import io.github.camelselective.guard.OnFailure;
 import io.github.camelselective.selector.Internal;
 import java.time.Duration;
 import java.util.Set;
@@ -54,8 +55,34 @@ public final class SelectiveOptions implements Cloneable {
     @UriParam(
             label = "consumer",
             defaultValue = "5",
-            description = "Attempts before a failing message is parked. Keep it below the broker's own limit.")
+            description = "How many attempts a message gets before onFailure applies.")
     private int maxDeliveries = 5;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "park",
+            enums = "park,hold,drop",
+            description = "What follows maxDeliveries: park the message, hold it and keep trying, which keeps strict"
+                    + " order, or drop it.")
+    private OnFailure onFailure = OnFailure.PARK;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "100ms",
+            description = "The pause after a message's first failure. It doubles with each further one.")
+    private Duration retryDelay = Duration.ofMillis(100);
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "1s",
+            description = "The longest pause between attempts, which is also the pause during an outage.")
+    private Duration maxRetryDelay = Duration.ofSeconds(1);
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "3",
+            description = "So many messages in a row that use up their attempts mean an outage. 0 turns that off.")
+    private int outageAfter = 3;
 
     @UriParam(
             label = "consumer",
@@ -179,6 +206,38 @@ public final class SelectiveOptions implements Cloneable {
 
     public void setMaxDeliveries(int maxDeliveries) {
         this.maxDeliveries = maxDeliveries;
+    }
+
+    public OnFailure getOnFailure() {
+        return onFailure;
+    }
+
+    public void setOnFailure(OnFailure onFailure) {
+        this.onFailure = onFailure;
+    }
+
+    public Duration getRetryDelay() {
+        return retryDelay;
+    }
+
+    public void setRetryDelay(Duration retryDelay) {
+        this.retryDelay = retryDelay;
+    }
+
+    public Duration getMaxRetryDelay() {
+        return maxRetryDelay;
+    }
+
+    public void setMaxRetryDelay(Duration maxRetryDelay) {
+        this.maxRetryDelay = maxRetryDelay;
+    }
+
+    public int getOutageAfter() {
+        return outageAfter;
+    }
+
+    public void setOutageAfter(int outageAfter) {
+        this.outageAfter = outageAfter;
     }
 
     public @Nullable String getUnclaimedQueue() {

@@ -1,7 +1,10 @@
 package io.github.camelselective.transport;
 
+import io.github.camelselective.guard.OnFailure;
 import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.selector.Internal;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.util.URISupport;
@@ -55,6 +58,37 @@ public record Source(
             throw new SetupException(
                     "A message that this route skips on " + wrapped + " is gone, even if another consumer wants it.",
                     "Set channelMode=own if nobody else needs it, or discardTo=<endpoint> to keep it.");
+        }
+    }
+
+    /** For a channel that can neither retry nor park: the user has to say that losing a failed message is fine. */
+    public void requireLeaveToDrop(String cause, String otherRemedy) {
+        if (options.getOnFailure() != OnFailure.DROP) {
+            throw new SetupException(
+                    cause + ", so a message whose route fails would be lost.",
+                    otherRemedy + ", or set onFailure=drop to accept that.");
+        }
+    }
+
+    /** For a channel that cannot hold a message through its failures. */
+    public void refuseHolding(String cause, String remedy) {
+        if (options.getOnFailure() == OnFailure.HOLD) {
+            throw new SetupException("onFailure=hold cannot work here: " + cause + ".", remedy);
+        }
+    }
+
+    /** Whether messages that keep failing need a parking place. */
+    public boolean parks() {
+        return options.getOnFailure() != OnFailure.DROP;
+    }
+
+    void refuseRecoveryOptions(String why) {
+        for (String option : List.of("onFailure", "retryDelay", "maxRetryDelay", "outageAfter")) {
+            if (written.contains(option.toLowerCase(Locale.ROOT))) {
+                throw new SetupException(
+                        option + " has no effect on " + wrapped + ": " + why + ".",
+                        "Leave it out, or write delegate." + option + " if it is meant for the wrapped endpoint.");
+            }
         }
     }
 

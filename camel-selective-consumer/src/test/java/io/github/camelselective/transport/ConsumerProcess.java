@@ -13,14 +13,22 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.slf4j.LoggerFactory;
 
 /** Consumers in a JVM of their own, which a test can halt. They append each id to a file, for the ledger. */
 public final class ConsumerProcess {
     /** A message with this header halts the JVM. */
     public static final String HALT = "halt";
+
+    /** The route spends this header's milliseconds on a message, so that others wait in the consumer's buffer. */
+    public static final String WORK = "work";
 
     /** Adds the wrapped component in the other JVM. It needs a public constructor without arguments. */
     public interface Installer {
@@ -94,29 +102,43 @@ public final class ConsumerProcess {
         }
     }
 
+    private static void process(String route, Exchange exchange, OutputStream ids) throws Exception {
+        if (exchange.getIn().getHeader(HALT) != null) {
+            Runtime.getRuntime().halt(1);
+        }
+        ids.write((route + " " + exchange.getIn().getHeader(Ledger.ID, String.class) + "\n")
+                .getBytes(StandardCharsets.US_ASCII));
+        TimeUnit.MILLISECONDS.sleep(exchange.getIn().getHeader(WORK, 0, Integer.class));
+    }
+
     public static void main(String[] arguments) throws Exception {
-        CamelContext context = new DefaultCamelContext();
         Installer installer = Class.forName(arguments[0])
                 .asSubclass(Installer.class)
                 .getConstructor()
                 .newInstance();
-        installer.install(context, List.of(arguments).subList(1, arguments.length));
+        Main main = new Main();
+        main.configure().setJmxEnabled(false);
+        main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeConfigure(BaseMainSupport started) {
+                installer.install(started.getCamelContext(), List.of(arguments).subList(1, arguments.length));
+            }
+        });
         try (OutputStream ids = new FileOutputStream("ids", true)) {
             for (String line : Files.readAllLines(Path.of("routes"))) {
                 String[] route = line.split(" ", 2);
-                RouteBuilder.addRoutes(
-                        context,
-                        builder -> builder.from(route[1]).routeId(route[0]).process(exchange -> {
-                            if (exchange.getIn().getHeader(HALT) != null) {
-                                Runtime.getRuntime().halt(1);
-                            }
-                            ids.write((route[0] + " " + exchange.getIn().getHeader(Ledger.ID, String.class) + "\n")
-                                    .getBytes(StandardCharsets.US_ASCII));
-                        }));
+                main.configure().addRoutesBuilder(new RouteBuilder() {
+                    @Override
+                    public void configure() {
+                        from(route[1]).routeId(route[0]).process(exchange -> process(route[0], exchange, ids));
+                    }
+                });
             }
-            context.start();
+            main.start();
             // Its input closes when the test's JVM ends, so it cannot outlive that.
             System.in.readAllBytes();
+        } catch (Exception e) {
+            LoggerFactory.getLogger(ConsumerProcess.class).error("The consumers did not start", e);
         } finally {
             Runtime.getRuntime().halt(0);
         }

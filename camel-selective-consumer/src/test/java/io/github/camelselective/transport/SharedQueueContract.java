@@ -47,9 +47,6 @@ public abstract class SharedQueueContract extends TransportContract {
 
     protected abstract void restartBroker() throws Exception;
 
-    /** Applies the broker setting that the docs ask for where consumers halt again and again. */
-    protected void liftDeliveryLimit(String queue) {}
-
     /** With {@code UPPER}, no broker can filter, so consumers get each other's messages. */
     protected void rules(boolean pushable) {
         String region = pushable ? "region" : "UPPER(region)";
@@ -158,7 +155,7 @@ public abstract class SharedQueueContract extends TransportContract {
         AtomicInteger runs = new AtomicInteger();
         for (int replica = 0; replica < 4; replica++) {
             String id = "tw" + replica;
-            String uri = ruled("tw") + "&maxDeliveries=3";
+            String uri = ruled("tw") + "&maxDeliveries=3&outageAfter=0";
             routes.add(builder -> builder.from(uri)
                     .routeId(id)
                     .process(exchange -> {
@@ -226,7 +223,7 @@ public abstract class SharedQueueContract extends TransportContract {
         rules(false);
         routes.consume("tw", ruled("tw"));
         routes.consume("jp", ruled("jp"));
-        List<String> names = new ArrayList<>(ParkNote.NAMES);
+        List<String> names = new ArrayList<>(Note.NAMES);
         names.addAll(markNames());
         List<Map<String, Object>> messages = new ArrayList<>();
         for (Object forged :
@@ -335,7 +332,6 @@ public abstract class SharedQueueContract extends TransportContract {
         messages.addAll(ledger.expect(total / 2, "tw", TW));
         messages.addAll(ledger.expect(total - messages.size(), "jp", JP));
         Collections.shuffle(messages, random);
-        liftDeliveryLimit(name);
         enqueue(name, messages);
         Path rules = Files.writeString(
                 folder.resolve("rules.yaml"),

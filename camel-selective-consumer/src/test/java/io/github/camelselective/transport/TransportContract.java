@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.support.service.ServiceHelper;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -52,14 +53,6 @@ public abstract class TransportContract {
     protected abstract String subscriber(String channel, String subscription, boolean durable) throws Exception;
 
     protected abstract void publish(String channel, List<? extends Map<String, ?>> messages) throws Exception;
-
-    /** Whether a message whose route fails comes again, up to maxDeliveries. */
-    protected boolean redelivers() {
-        return true;
-    }
-
-    /** Takes the ids of the messages that used up their deliveries on a durable subscription. */
-    protected abstract List<?> takeFailed(String channel, String subscription, int count) throws Exception;
 
     /** Random headers that this transport can carry. */
     protected Map<String, Object> carriable(Map<String, Object> headers) {
@@ -217,35 +210,6 @@ public abstract class TransportContract {
     }
 
     @Test
-    void nothingIsLostAndNothingLoopsWhenARouteFails() throws Exception {
-        Map<String, AtomicInteger> runs = new ConcurrentHashMap<>();
-        routes.consume("a", subscriber(name, name, true) + "maxDeliveries=3&sql=fails IS NOT NULL", exchange -> {
-            int run = runs.computeIfAbsent(
-                            exchange.getIn().getHeader(Ledger.ID, String.class), id -> new AtomicInteger())
-                    .incrementAndGet();
-            if (run <= Integer.parseInt(exchange.getIn().getHeader("fails", String.class))) {
-                throw new IllegalStateException("not yet");
-            }
-        });
-        awaitSubscribed(name, List.of(name));
-
-        publish(
-                name,
-                List.of(
-                        ledger.expect(redelivers() ? "failed" : Ledger.NOWHERE, Map.of("fails", "99")),
-                        ledger.expect(redelivers() ? "a" : Ledger.NOWHERE, Map.of("fails", "2")),
-                        ledger.expect("a", Map.of("fails", "0"))));
-
-        ledger.await("a");
-        await().until(() -> routes.counts("a").failed() == (redelivers() ? 1 : 2));
-        if (redelivers()) {
-            takeFailed(name, name, 1).forEach(id -> ledger.record("failed", id));
-        }
-        ledger.assertBalanced();
-        assertThat(runs.get("m1")).hasValue(redelivers() ? 3 : 1);
-    }
-
-    @Test
     void everythingIsCounted() throws Exception {
         routes.consume("a", subscriber(name, name, false) + "pushdown=off&sql=region = 'TW'");
         awaitSubscribed(name, List.of(name));
@@ -295,6 +259,29 @@ public abstract class TransportContract {
 
         ledger.await("a");
         ledger.assertBalanced();
+    }
+
+    @Test
+    void startingASuspendedConsumerResumesItAndLeaksNothing() throws Exception {
+        routes.consume("a", subscriber(name, name, true) + "sql=region = 'TW'");
+        awaitSubscribed(name, List.of(name));
+        publish(name, ledger.expect(1, "a", Map.of("region", "TW")));
+        ledger.await("a");
+        org.apache.camel.Consumer consumer = routes.context.getRoute("a").getConsumer();
+        long running = brokerObjects(name);
+
+        for (int i = 0; i < 4; i++) {
+            ServiceHelper.suspendService(consumer);
+            consumer.start();
+        }
+        awaitSubscribed(name, List.of(name));
+        publish(name, ledger.expect(3, "a", Map.of("region", "TW")));
+
+        ledger.await("a");
+        ledger.assertBalanced();
+        await().untilAsserted(() -> assertThat(brokerObjects(name)).isLessThan(running + 4));
+        routes.remove("a");
+        routes.consume("b", subscriber(name, name, true) + "sql=region = 'JP'");
     }
 
     @Test

@@ -4,10 +4,13 @@ import io.github.camelselective.transport.SetupException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.model.EndpointRequiredDefinition;
 import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.PollDefinition;
+import org.apache.camel.model.PollEnrichDefinition;
 import org.apache.camel.model.ProcessorDefinitionHelper;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.ToDynamicDefinition;
@@ -62,8 +65,31 @@ final class RouteText {
                                         .stream())
                         .map(ToDynamicDefinition::getUri)
                         .filter(text -> text != null && text.strip().lines().count() > 1)
-                        .map(this::asCamelPassesIt)
-                        .anyMatch(text -> text != null && uri.equals(EndpointHelper.normalizeEndpointUri(text)));
+                        .anyMatch(text -> isDecodedInto(text, uri));
+    }
+
+    /** The fixed URI of a {@code pollEnrich} that Camel has decoded into {@code uri}, if exactly one fits. */
+    @Nullable
+    String polledFormOf(String uri) {
+        if (!uri.startsWith("://", uri.indexOf(':')) || !(context instanceof ModelCamelContext model)) {
+            return null;
+        }
+        List<String> fitting = List.copyOf(model.getRouteDefinitions()).stream()
+                .flatMap(each -> Stream.concat(
+                        ProcessorDefinitionHelper.filterTypeInOutputs(each.getOutputs(), PollEnrichDefinition.class)
+                                .stream()
+                                .map(poll -> poll.getExpression().getExpression()),
+                        ProcessorDefinitionHelper.filterTypeInOutputs(each.getOutputs(), PollDefinition.class).stream()
+                                .map(PollDefinition::getUri)))
+                .filter(text -> text != null && !text.contains("${") && isDecodedInto(text, uri))
+                .distinct()
+                .toList();
+        return fitting.size() == 1 ? fitting.get(0) : null;
+    }
+
+    private boolean isDecodedInto(String typed, String uri) {
+        String passed = asCamelPassesIt(typed);
+        return passed != null && uri.equals(EndpointHelper.normalizeEndpointUri(passed));
     }
 
     private @Nullable String asCamelPassesIt(String typed) {

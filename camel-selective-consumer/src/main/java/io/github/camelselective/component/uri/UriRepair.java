@@ -34,7 +34,7 @@ public final class UriRepair {
      */
     public SelectiveUri read(CamelContext context, @Nullable String routeId, String uri, Predicate<String> isOurs) {
         RouteText route = new RouteText(context, routeId);
-        String typed = route.typedFormOf(uri);
+        String typed = routeId == null ? route.polledFormOf(uri) : route.typedFormOf(uri);
         YamlSource.Parameters parameters = typed == null ? null : yaml.parametersOf(route.resource(), typed);
         if (parameters != null) {
             List<Map.Entry<String, String>> options = new ArrayList<>();

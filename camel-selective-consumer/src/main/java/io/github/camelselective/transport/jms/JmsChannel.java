@@ -1,26 +1,27 @@
 package io.github.camelselective.transport.jms;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelselective.plan.Plan;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
+import io.github.camelselective.transport.Poller;
 import io.github.camelselective.transport.SetupException;
+import io.github.camelselective.transport.Storage;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.InvalidSelectorException;
+import jakarta.jms.JMSException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.Consumer;
-import org.apache.camel.component.jms.DefaultSpringErrorHandler;
-import org.apache.camel.component.jms.EndpointMessageListener;
+import org.apache.camel.ExchangePattern;
 import org.apache.camel.component.jms.JmsConsumer;
 import org.apache.camel.component.jms.JmsEndpoint;
 import org.apache.camel.component.jms.JmsMessage;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
-import org.springframework.util.ErrorHandler;
 
 /** A camel-jms consumer with its planned selector, and the sweeper beside it. */
 final class JmsChannel implements Channel {
@@ -31,14 +32,13 @@ final class JmsChannel implements Channel {
     private final Plan plan;
     private final @Nullable String selector;
     private final @Nullable String sweeperSelector;
-    private final AtomicBoolean unchecked = new AtomicBoolean();
+    private @Nullable Pipeline pipeline;
     private @Nullable Sweeper sweeper;
     private volatile @Nullable String trouble;
 
     JmsChannel(JmsSetup setup, JmsPlanner planner) {
         this.setup = setup;
-        SideSessions sessions = new SideSessions(setup);
-        this.shared = new JmsInbound.Shared(setup, planner, sessions, new LastAttempts(setup, sessions));
+        this.shared = new JmsInbound.Shared(setup, new SideSessions(setup), new JmsRoute());
         this.plan = planner.plan();
         this.selector = planner.consumerSelector();
         this.sweeperSelector = planner.sweeperSelector();
@@ -56,61 +56,92 @@ final class JmsChannel implements Channel {
 
     @Override
     public Optional<String> trouble() {
-        // From Spring 7, a container that is reconnecting tells nobody that the broker refuses its selector.
-        if (unchecked.compareAndSet(true, false)) {
-            try {
-                unchecked.set(!new Probe(setup).run(selector));
-            } catch (SetupException refusal) {
-                trouble = refusal.getMessage();
-            }
-        }
         return Optional.ofNullable(trouble);
     }
 
     @Override
-    public Consumer createConsumer(Gate gate) throws Exception {
+    public @Nullable Storage storage() {
+        return setup.recovers()
+                ? new Storage(
+                        new JmsJournal(setup, shared.sessions()),
+                        scan -> JmsCursor.open(shared, scan),
+                        setup.kind() == JmsSetup.Kind.TRANSIENT)
+                : null;
+    }
+
+    @Override
+    public Consumer createConsumer(Pipeline pipeline) throws Exception {
+        use(pipeline);
         JmsEndpoint endpoint = setup.endpoint();
         endpoint.setSelector(selector);
         ExceptionListener users = endpoint.getConfiguration().getExceptionListener();
         endpoint.getConfiguration().setExceptionListener(failure -> {
-            // The broker was down at start, so the probe could not ask it.
-            if (failure instanceof InvalidSelectorException) {
-                trouble = Probe.invalidSelector(failure).getMessage();
-            }
+            noteRefusal(failure);
             if (users != null) {
                 users.onException(failure);
             }
         });
-        ErrorHandler reporting = Objects.requireNonNullElseGet(
-                endpoint.getErrorHandler(),
-                () -> new DefaultSpringErrorHandler(
-                        endpoint.getCamelContext(),
-                        EndpointMessageListener.class,
-                        endpoint.getErrorHandlerLoggingLevel(),
-                        endpoint.isErrorHandlerLogStackTrace()));
-        endpoint.setErrorHandler(failure -> {
-            shared.lastAttempts().rolledBack(failure);
-            reporting.handleError(failure);
-        });
-        sweeper = sweeperSelector == null ? null : new Sweeper(shared, gate, sweeperSelector);
-        return endpoint.createConsumer(gate.processor(exchange -> {
-            JmsMessage in = exchange.getIn(JmsMessage.class);
-            return new JmsInbound(shared, in.getJmsMessage(), in.getJmsSession(), exchange);
-        }));
+        if (!setup.recovers()) {
+            return endpoint.createConsumer(pipeline.passThrough(
+                    exchange -> new JmsView(exchange.getIn(JmsMessage.class).getJmsMessage(), setup.keyFormat()),
+                    missed -> missed.setPattern(ExchangePattern.InOnly)));
+        }
+        JmsListener.prepare(setup, this::noteRefusal);
+        JmsConsumer consumer = endpoint.createConsumer(shared.route());
+        shared.route().useListenerOf(consumer);
+        return consumer;
+    }
+
+    @Override
+    public Poller createPoller(Pipeline pipeline) {
+        use(pipeline);
+        if (!setup.redelivers() && setup.kind() != JmsSetup.Kind.TRANSIENT) {
+            throw new SetupException(
+                    "A poll acknowledges its message with the exchange, which these options do not allow.",
+                    "Leave out acknowledgementModeName, asyncConsumer and transferException.");
+        }
+        JmsEndpoint endpoint = setup.endpoint();
+        shared.route()
+                .useListenerOf(new JmsConsumer(endpoint, shared.route(), endpoint.createMessageListenerContainer()));
+        return new JmsPoller(this, shared, selector);
+    }
+
+    private void use(Pipeline pipeline) {
+        this.pipeline = pipeline;
+        this.sweeper = sweeperSelector == null ? null : new Sweeper(shared, pipeline, sweeperSelector);
+    }
+
+    /** When the broker was down at the start, the probe could not ask it about the selector. */
+    private void noteRefusal(JMSException failure) {
+        if (failure instanceof InvalidSelectorException) {
+            trouble = Probe.invalidSelector(failure).getMessage();
+        }
+    }
+
+    /** Returns whether the broker could be asked about the selector. */
+    boolean open() {
+        trouble = null;
+        shared.sessions().open();
+        return !setup.endpoint().isAsyncStartListener() && new Probe(setup).run(selector);
     }
 
     @Override
     public void start(Consumer consumer) throws Exception {
-        trouble = null;
-        boolean reachable = !setup.endpoint().isAsyncStartListener() && new Probe(setup).run(selector);
-        // A subscription is left to its container, whose client id a probe would compete for.
-        unchecked.set(
-                !reachable && !setup.endpoint().isAsyncStartListener() && setup.kind() != JmsSetup.Kind.SUBSCRIPTION);
-        shared.sessions().open();
+        boolean reachable = open();
+        if (setup.recovers()) {
+            // camel-jms makes a new container for each start.
+            ((JmsConsumer) consumer)
+                    .getListenerContainer()
+                    .setMessageListener(new JmsListener(shared, requireNonNull(pipeline)));
+        }
         ServiceHelper.startService(setup.endpoint(), consumer);
         if (reachable && setup.endpoint().isPubSubDomain()) {
             awaitSubscription((JmsConsumer) consumer);
         }
+        startSweeper();
+    }
+
+    void startSweeper() {
         if (sweeper != null) {
             sweeper.start();
         }
@@ -128,8 +159,7 @@ final class JmsChannel implements Channel {
     }
 
     @Override
-    public void stop(Consumer consumer) {
-        unchecked.set(false);
+    public void stop(@Nullable Consumer consumer) {
         shared.sessions().close();
         ServiceHelper.stopService(consumer, setup.endpoint());
         if (sweeper != null) {
@@ -148,8 +178,6 @@ final class JmsChannel implements Channel {
     @Override
     public void resume(Consumer consumer) {
         ServiceHelper.resumeService(consumer);
-        if (sweeper != null) {
-            sweeper.start();
-        }
+        startSweeper();
     }
 }

@@ -1,26 +1,46 @@
 package io.github.camelselective.transport.jms;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelselective.guard.Delivery;
-import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.transport.Inbound;
-import io.github.camelselective.transport.ParkNote;
+import io.github.camelselective.transport.Note;
+import io.github.camelselective.transport.ParkedMessage;
+import io.github.camelselective.transport.Place;
+import jakarta.jms.BytesMessage;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
+import jakarta.jms.StreamMessage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
+import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
 
-/** One JMS delivery, to a route or to the sweeper. */
+/** One JMS message in a session: the consumer's, a poll's, the sweeper's or a cursor's. */
 final class JmsInbound implements Inbound {
-    /** What the deliveries of one consumer have in common. */
-    record Shared(JmsSetup setup, JmsPlanner planner, SideSessions sessions, LastAttempts lastAttempts) {}
+    /** What the messages of one channel have in common. */
+    record Shared(JmsSetup setup, SideSessions sessions, JmsRoute route) {}
+
+    /** Who has received the message. */
+    enum Taker {
+        /** The listener container, whose transaction the route's sends can join. */
+        CONSUMER,
+        POLL,
+        SWEEPER,
+        CURSOR
+    }
+
+    /** Commits or rolls back the session, or has its owner do so. */
+    @FunctionalInterface
+    interface Settler {
+        void settle(boolean acknowledged) throws JMSException;
+    }
 
     /** A sweeper and a consumer could otherwise disagree for ever about a header that changes with each delivery. */
     private static final int MOST_SWEEPS = 3;
@@ -32,148 +52,232 @@ final class JmsInbound implements Inbound {
     private final JmsSetup setup;
     private final Message message;
     private final Session session;
-    private final @Nullable Exchange exchange;
-    private int deliveries;
-    private @Nullable String lastAttemptId;
-    private LastAttempts.@Nullable Note note;
-    private @Nullable Original original;
+    private final Taker taker;
+    private final Settler settler;
+    private final String id;
+    private final int deliveries;
+    private final @Nullable String group;
+    private final JmsView view;
 
-    /** The exchange is null for the sweeper. */
-    JmsInbound(Shared shared, Message message, Session session, @Nullable Exchange exchange) {
+    private @Nullable Original original;
+    private @Nullable Exchange exchange;
+    private boolean sendsApart;
+    private boolean needsRollback;
+    private boolean copied;
+
+    JmsInbound(Shared shared, Message message, Session session, Taker taker, Settler settler) throws JMSException {
         this.shared = shared;
         this.setup = shared.setup();
         this.message = message;
         this.session = session;
-        this.exchange = exchange;
+        this.taker = taker;
+        this.settler = settler;
+        this.view = new JmsView(message, setup.keyFormat());
+        this.id = taker == Taker.CURSOR ? view.id() : String.valueOf(message.getJMSMessageID());
+        this.deliveries = deliveriesOf(message);
+        this.group = message.getStringProperty("JMSXGroupID");
+        this.sendsApart = taker != Taker.CONSUMER;
     }
 
+    static int deliveriesOf(Message message) throws JMSException {
+        return message.getObjectProperty("JMSXDeliveryCount") instanceof Number count ? count.intValue() : 1;
+    }
+
+    /** The message as it arrived. Ask for it before anything changes the message. */
+    Original original() throws JMSException {
+        if (original == null) {
+            original = new Original(message);
+        }
+        return original;
+    }
+
+    /** A mark keeps a message from the consumers that have declined it, so it never goes round, and has no hops. */
     @Override
     public Delivery delivery() throws JMSException {
-        shared.lastAttempts().committed();
-        MessageView view = new JmsView(message, setup.keyFormat());
-        if (!setup.parks()) {
-            return Delivery.of(view);
-        }
-        deliveries = message.getObjectProperty("JMSXDeliveryCount") instanceof Number count ? count.intValue() : 1;
-        return new Delivery(view, failedAttempts(), 0, Duration.ZERO, setup.isShared() ? whyImmovable() : null);
-    }
-
-    private int failedAttempts() throws JMSException {
-        int most = setup.source().options().getMaxDeliveries();
-        String id = deliveries < most || exchange == null ? null : message.getJMSMessageID();
-        if (id == null) {
-            return deliveries - 1;
-        }
-        lastAttemptId = id;
-        note = deliveries > 1 ? shared.lastAttempts().find(id) : null;
-        if (note == null && deliveries > most) {
-            shared.lastAttempts().warnOfRaisedCount(deliveries);
-        }
-        return note == null ? most - 1 : most;
+        return new Delivery(view, 0, Duration.ZERO, setup.isShared() ? whyImmovable() : null);
     }
 
     private @Nullable String whyImmovable() throws JMSException {
-        if (message.getStringProperty("JMSXGroupID") != null) {
+        if (group != null) {
             return "its JMSXGroupID pins it to that consumer";
         }
         if (message.getObjectProperty("_AMQ_LVQ_NAME") != null) {
             return "sending it back could replace a newer last value";
         }
-        return exchange == null && Marks.sweeps(message) >= MOST_SWEEPS ? "it keeps coming back" : null;
+        return taker == Taker.SWEEPER && Marks.sweeps(message) >= MOST_SWEEPS ? "it keeps coming back" : null;
     }
 
     @Override
-    public void beforeAttempt() throws JMSException {
-        if (lastAttemptId != null && deliveries > 1) {
-            shared.lastAttempts().begin(lastAttemptId);
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public String origin() {
+        return setup.origin();
+    }
+
+    @Override
+    public int deliveries() {
+        return deliveries;
+    }
+
+    @Override
+    public boolean isLastDelivery() {
+        return taker != Taker.CURSOR && (!setup.redelivers() || deliveries >= Provider.of(message).deliveryLimit);
+    }
+
+    @Override
+    public @Nullable String orderKey() {
+        return group;
+    }
+
+    @Override
+    public long expiry() throws JMSException {
+        return taker == Taker.CURSOR ? ParkedMessage.expiryOf(original().properties(false)) : original().expiry();
+    }
+
+    @Override
+    public void run(Processor processor) throws Exception {
+        if (message instanceof BytesMessage bytes) {
+            bytes.reset();
+        } else if (message instanceof StreamMessage stream) {
+            stream.reset();
         }
-        if (exchange != null && Marks.isMarked(message)) {
-            // Camel reads the headers first, while the delivery count is still among the properties.
-            org.apache.camel.Message in = exchange.getIn();
-            List.copyOf(in.getHeaders().keySet()).stream().filter(Marks::isMark).forEach(in::removeHeader);
-            new Original(message).unmark();
-            in.setMessageId(message.getJMSMessageID());
-            in.setHeader("JMSMessageID", message.getJMSMessageID());
-            in.setHeader("JMSTimestamp", message.getJMSTimestamp());
+        if (!setup.isTransacted()) {
+            runListener(processor);
+        } else if (sendsApart) {
+            runApart(processor);
+        } else {
+            runInOwnTransaction(processor);
         }
+    }
+
+    /** The route's sends and the acknowledgement are one commit, and only a rollback of both undoes the sends. */
+    private void runInOwnTransaction(Processor processor) throws JMSException {
+        try (RouteTransaction transaction = new RouteTransaction(setup.connectionFactory(), session, () -> session)) {
+            try {
+                runListener(processor);
+            } finally {
+                needsRollback = setup.hasTransactionManager() || transaction.used() != null;
+            }
+            if (transaction.used() != null && !setup.hasTransactionManager()) {
+                // Spring would commit a moment later, where a refusal by a full queue could not count as a failure.
+                session.commit();
+            }
+        }
+        needsRollback = false;
+    }
+
+    private void runApart(Processor processor) throws JMSException {
+        try (SideSessions.Lease side = shared.sessions().lease();
+                RouteTransaction transaction = new RouteTransaction(setup.connectionFactory(), session, side::session)) {
+            runListener(processor);
+            if (transaction.used() != null) {
+                side.commit();
+            }
+        }
+    }
+
+    private void runListener(Processor processor) throws JMSException {
+        shared.route().run(message, session, made -> {
+            exchange = made;
+            hideMarks(made.getIn());
+            processor.process(made);
+        });
+    }
+
+    private void hideMarks(org.apache.camel.Message in) throws JMSException {
+        // Camel reads the headers first, while the delivery count is still among the properties.
+        List<String> marks = in.getHeaders().keySet().stream().filter(Marks::isMark).toList();
+        if (marks.isEmpty() && taker != Taker.CURSOR) {
+            return;
+        }
+        marks.forEach(in::removeHeader);
+        original().unmark();
+        in.setMessageId(message.getJMSMessageID());
+        in.setHeader("JMSMessageID", message.getJMSMessageID());
+        in.setHeader("JMSTimestamp", message.getJMSTimestamp());
     }
 
     @Override
     public void suppressReply() {
-        if (exchange != null) {
-            exchange.setPattern(ExchangePattern.InOnly);
-        }
+        requireNonNull(exchange).setPattern(ExchangePattern.InOnly);
     }
 
     @Override
-    public void succeeded() {
-        if (lastAttemptId != null) {
-            shared.lastAttempts().awaitingCommit(lastAttemptId);
-        }
-        if (lastAttemptId != null && deliveries > 1) {
-            shared.lastAttempts().clear(lastAttemptId);
-        }
+    public boolean canRunAgain() {
+        return !needsRollback;
     }
 
+    /** Each rollback raises the delivery count, so from now on the sends have a transaction of their own. */
     @Override
-    public boolean failed(Throwable cause) {
-        if (lastAttemptId != null) {
-            shared.lastAttempts().fail(lastAttemptId, ParkNote.describe(cause));
-        }
-        return setup.parks();
+    public boolean keepThroughFailures() {
+        sendsApart |= !setup.hasTransactionManager();
+        return sendsApart;
     }
 
+    /** Once the session is gone, the broker has the message back, and a copy or an attempt would be a duplicate. */
     @Override
-    public void move(Outcome.Move move) throws JMSException {
-        requireOpenSession();
-        boolean firstTry = original == null;
-        Original copy = original == null ? new Original(message) : original;
-        original = copy;
-        if (move instanceof Outcome.Park park) {
-            Map<String, Object> properties = copy.properties(false);
-            String exception = note == null ? null : note.exception();
-            ParkNote.write(
-                    properties, park, setup.origin(), setup.source().selection().rule(), exception, copy.expiry());
-            sendApart(copy, side -> setup.queue(side, setup.parkingQueue(park.reason())), properties, 0);
-        } else if (firstTry && session.getTransacted() && deliveries <= MOST_ATOMIC_TRIES) {
-            copy.send(session, setup.backToQueue(session), marked(copy, move), copy.expiry());
-        } else {
-            sendApart(copy, setup::backToQueue, marked(copy, move), copy.expiry());
-        }
-        if (note != null && lastAttemptId != null) {
-            shared.lastAttempts().clear(lastAttemptId);
-        }
-    }
-
-    /** Once the session is gone, the broker has the message back, and a copy would be a duplicate. */
-    private void requireOpenSession() throws JMSException {
+    public void keepAlive() throws JMSException {
         try {
             session.getAcknowledgeMode();
         } catch (jakarta.jms.IllegalStateException closed) {
-            throw new CancellationException("The session has closed, so the broker delivers the message again");
+            if (!isLastDelivery()) {
+                throw new CancellationException("The session has closed, so the broker delivers the message again");
+            }
         }
     }
 
-    private Map<String, Object> marked(Original copy, Outcome.Move move) {
-        Map<String, Object> properties = copy.properties(true);
-        if (exchange == null) {
-            properties.put(Marks.SWEEPS, properties.get(Marks.SWEEPS) instanceof Integer n ? Math.max(0, n) + 1 : 1);
-            // Only a forged mark can hide a message from its owner. A consumer leaves it, so that its own marks add up.
-            if (move instanceof Outcome.HandOn handOn) {
-                properties.remove(shared.planner().mark(handOn.owner().selector()));
-            }
+    @Override
+    public void copyTo(Place place) throws JMSException {
+        Original copy = original();
+        boolean firstTry = !copied;
+        copied = true;
+        if (place instanceof Place.Parked parked) {
+            Map<String, Object> properties = copy.properties(false);
+            parked.note().writeTo(properties);
+            sendApart(side -> setup.queue(side, setup.parkingQueue(parked.note().reason())), properties, 0);
+        } else if (place instanceof Place.Origin origin) {
+            Map<String, Object> properties = copy.properties(false);
+            Note.NAMES.forEach(properties::remove);
+            copy.send(session, setup.backToQueue(session), properties, origin.expiry());
+        } else if (firstTry && session.getTransacted() && deliveries <= MOST_ATOMIC_TRIES) {
+            copy.send(session, setup.backToQueue(session), marked(place), copy.expiry());
         } else {
-            properties.put(shared.planner().mark(setup.source().selection().selector()), true);
+            sendApart(setup::backToQueue, marked(place), copy.expiry());
+        }
+    }
+
+    private Map<String, Object> marked(Place place) throws JMSException {
+        Map<String, Object> properties = original().properties(true);
+        if (taker != Taker.SWEEPER) {
+            properties.put(setup.mark(setup.source().selection().selector()), true);
+            return properties;
+        }
+        properties.put(Marks.SWEEPS, properties.get(Marks.SWEEPS) instanceof Integer n ? Math.max(0, n) + 1 : 1);
+        // Only a forged mark can hide a message from its owner. A consumer leaves it, so that its own marks add up.
+        if (place instanceof Place.Owner owner) {
+            properties.remove(setup.mark(owner.rule().selector()));
         }
         return properties;
     }
 
-    private void sendApart(
-            Original copy, SideSessions.Work<Destination> queue, Map<String, Object> properties, long expiry)
+    private void sendApart(SideSessions.Work<Destination> queue, Map<String, Object> properties, long expiry)
             throws JMSException {
         shared.sessions().commit(side -> {
-            copy.send(side, queue.in(side), properties, expiry);
-            return copy;
+            original().send(side, queue.in(side), properties, expiry);
+            return true;
         });
+    }
+
+    @Override
+    public void acknowledge() throws JMSException {
+        settler.settle(true);
+    }
+
+    @Override
+    public void giveBack() throws JMSException {
+        settler.settle(false);
     }
 }

@@ -1,6 +1,5 @@
 package io.github.camelselective.transport.jms;
 
-import io.github.camelselective.guard.Fingerprint;
 import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.plan.Budget;
 import io.github.camelselective.plan.Filter;
@@ -18,6 +17,7 @@ import io.github.camelselective.transport.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.camel.component.jms.ConsumerType;
 import org.jspecify.annotations.Nullable;
 
 /** The selectors that a JMS consumer and its sweeper give the broker, and the plan that describes them. */
@@ -63,8 +63,9 @@ final class JmsPlanner {
                     "Without a ruleSet, messages that no consumer of " + setup.destination()
                             + " selects stay on it, and enough of them starve every consumer. Set ruleSet and rule to park them.");
         }
-        if (setup.kind() != JmsSetup.Kind.TRANSIENT && !setup.parks()) {
-            warnings.add("With these acknowledgement options, a message whose route fails is not retried or parked.");
+        if (setup.redelivers() && setup.endpoint().getConfiguration().getConsumerType() != ConsumerType.Default) {
+            warnings.add("With this consumerType, each crash counts against the messages that only wait in the"
+                    + " consumer's buffer, and the broker gives them up at its delivery limit.");
         }
     }
 
@@ -74,7 +75,7 @@ final class JmsPlanner {
         String own = setup.ownSelector();
         Filter<Clause> filter = pushdown.filter();
         if (setup.isShared() && !selection.selector().matchesEverything()) {
-            filter = filter.and(Clause.isNull(mark(selection.selector()), true));
+            filter = filter.and(Clause.isNull(setup.mark(selection.selector()), true));
         }
         if (filter.isAll() || setup.kind() == JmsSetup.Kind.SUBSCRIPTION) {
             return own;
@@ -95,15 +96,10 @@ final class JmsPlanner {
             given.add(
                     rule.selector().matchesEverything()
                             ? pushed
-                            : pushed.and(Clause.isNull(mark(rule.selector()), true)));
+                            : pushed.and(Clause.isNull(setup.mark(rule.selector()), true)));
         }
         Filter<Clause> rest = Filter.anyOf(given).complement(Clause::complement);
         return rest.isNone() ? null : Clause.print(rest);
-    }
-
-    /** The property that keeps a message from this selector's consumers. */
-    String mark(Selector selector) {
-        return Marks.DECLINED + Fingerprint.of(setup.origin(), selector, selection.tagHeader());
     }
 
     Plan plan() {
@@ -125,9 +121,9 @@ final class JmsPlanner {
                     ? "left on the queue for other consumers"
                     : "left for their rule's consumer, or parked in " + unclaimed;
         }
-        if (setup.parks()) {
+        if (setup.recovers()) {
             uses.add("queue " + setup.parkingQueue(ParkReason.FAILED));
-            uses.add("queue " + LastAttempts.queueName(setup));
+            uses.add("queue " + JmsJournal.queueName(setup));
         }
         List<String> atTheBroker = new ArrayList<>();
         if (setup.ownSelector() != null) {
@@ -184,7 +180,7 @@ final class JmsPlanner {
     private Pushdown<Clause> push(Selector selector) {
         Pushdown<Clause> whole = Planner.plan(selector, dialect);
         RuleSet rules = setup.isShared() ? selection.rules() : null;
-        long markCost = cost(new Clause(mark(selector), "IS NULL", true));
+        long markCost = cost(new Clause(setup.mark(selector), "IS NULL", true));
         String own = setup.kind() == JmsSetup.Kind.SUBSCRIPTION ? null : setup.ownSelector();
         long limit = rules == null
                 ? MOST_BYTES - (own == null ? 0 : bytes(own))

@@ -1,12 +1,18 @@
 package io.github.camelselective.transport.jms;
 
+import io.github.camelselective.guard.Fingerprint;
 import io.github.camelselective.guard.ParkReason;
+import io.github.camelselective.selector.Selector;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
+import io.github.camelselective.transport.WithoutControlHeaders;
 import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
+import jakarta.jms.Topic;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -14,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.component.jms.JmsConfiguration;
 import org.apache.camel.component.jms.JmsEndpoint;
+import org.apache.camel.component.jms.JmsHeaderFilterStrategy;
 import org.apache.camel.component.jms.JmsKeyFormatStrategy;
 import org.apache.camel.component.jms.JmsTemporaryQueueEndpoint;
 import org.apache.camel.component.jms.JmsTemporaryTopicEndpoint;
@@ -38,7 +45,9 @@ final class JmsSetup {
     private final Kind kind;
     private final @Nullable String ownSelector;
     private boolean shared;
-    private boolean parks;
+    private boolean recovers;
+    private boolean redelivers;
+    private boolean hasTransactionManager;
 
     JmsSetup(Source source) {
         this.source = source;
@@ -65,20 +74,32 @@ final class JmsSetup {
             throw new SetupException(
                     "The brackets in the wrapped endpoint's selector do not balance.", "Correct that option.");
         }
-        if (kind == Kind.TRANSIENT) {
-            return;
-        }
         if (kind == Kind.SUBSCRIPTION && subscription() == null) {
             throw new SetupException("The subscription has no name.", "Set subscriptionName.");
         }
-        SetupException unguardable = whyUnguardable();
-        if (unguardable != null && shared) {
-            throw unguardable;
+        hideControlHeaders();
+        String acknowledgement = writtenAcknowledgement();
+        boolean automatic =
+                !config.isTransacted() && (acknowledgement.startsWith("AUTO") || acknowledgement.startsWith("DUPS"));
+        if (automatic && shared) {
+            throw new SetupException(
+                    "Automatic acknowledgement loses a message of a shared queue when its consumer ends.",
+                    "Leave acknowledgementModeName out. To consume without a transaction, set transacted=false.");
         }
-        parks = unguardable == null;
-        if (!parks) {
-            return;
+        recovers = canRecover();
+        redelivers = recovers && !automatic && kind != Kind.TRANSIENT;
+        hasTransactionManager = config.getTransactionManager() != null || (config.isTransacted() && config.isLazyCreateTransactionManager());
+        if (hasTransactionManager) {
+            source.refuseHolding(
+                    "with a transaction manager each attempt is a delivery, and the broker limits those",
+                    "Leave transacted and transactionManager out, as the consumer has a transaction without them.");
         }
+        if (redelivers) {
+            acknowledgeLast();
+        }
+    }
+
+    private void acknowledgeLast() {
         if ("false".equalsIgnoreCase(source.wrapped().option("transacted"))
                 || (!config.isTransacted() && writtenAcknowledgement().startsWith("CLIENT"))) {
             config.setAcknowledgementModeName("CLIENT_ACKNOWLEDGE");
@@ -89,29 +110,42 @@ final class JmsSetup {
         }
     }
 
-    private @Nullable SetupException whyUnguardable() {
-        String acknowledgement = writtenAcknowledgement();
-        if (!config.isTransacted() && (acknowledgement.startsWith("AUTO") || acknowledgement.startsWith("DUPS"))) {
-            return new SetupException(
-                    "Automatic acknowledgement loses a message of a shared queue when its route fails.",
-                    "Leave acknowledgementModeName out. For request/reply inside the route, set transacted=false.");
-        }
+    /** False when camel-jms has to settle the messages itself, and the user accepts what that loses. */
+    private boolean canRecover() {
         if (config.isAsyncConsumer()) {
-            return new SetupException(
-                    "asyncConsumer acknowledges a message of a shared queue before its route has finished.",
-                    "Use concurrentConsumers instead.");
+            return cannotRecover(
+                    "asyncConsumer acknowledges a message before its route has finished",
+                    "Use concurrentConsumers instead");
         }
         if (config.isTransferException()) {
-            return new SetupException(
-                    "transferException acknowledges a message of a shared queue although its route failed.",
-                    "Answer failures from onException(...).handled(true) instead.");
+            return cannotRecover(
+                    "transferException acknowledges a message although its route failed",
+                    "Answer failures from onException(...).handled(true) instead");
         }
-        if (kind == Kind.QUEUE && SEVERAL_QUEUES.matcher(bareDestination()).find()) {
-            return new SetupException(
-                    "The guard cannot hand a message back to " + destination() + ", which stands for several queues.",
-                    "Use one route for each queue, or channelMode=own.");
+        // A parking queue that is named after a wildcard would match that wildcard.
+        if (kind == Kind.QUEUE
+                && SEVERAL_QUEUES.matcher(bareDestination()).find()
+                && (shared || source.options().getFailedQueue() == null)) {
+            return cannotRecover(
+                    "The guard cannot hand a message back to " + destination() + ", which stands for several queues",
+                    "Use one route for each queue, or channelMode=own with a failedQueue");
         }
-        return null;
+        return true;
+    }
+
+    private boolean cannotRecover(String cause, String remedy) {
+        if (shared) {
+            throw new SetupException(cause + ".", remedy + ".");
+        }
+        source.requireLeaveToDrop(cause, remedy);
+        return false;
+    }
+
+    /** A strategy of the user's own is left to decide. */
+    private void hideControlHeaders() {
+        if (endpoint.getHeaderFilterStrategy().getClass() == JmsHeaderFilterStrategy.class) {
+            endpoint.setHeaderFilterStrategy(new WithoutControlHeaders(endpoint.getHeaderFilterStrategy()));
+        }
     }
 
     /** Our brackets around the text would make {@code a) OR (b} valid, and let it escape them. */
@@ -149,9 +183,43 @@ final class JmsSetup {
         return shared;
     }
 
-    /** Whether a failed message comes again, and is parked in the end. */
-    boolean parks() {
-        return parks;
+    /** Whether the pipeline retries and parks what fails. */
+    boolean recovers() {
+        return recovers;
+    }
+
+    /** Whether a message that is not acknowledged comes again. */
+    boolean redelivers() {
+        return redelivers;
+    }
+
+    boolean isTransacted() {
+        return config.isTransacted();
+    }
+
+    /** Such a transaction may span other resources, so every failed attempt has to roll it back. */
+    boolean hasTransactionManager() {
+        return hasTransactionManager;
+    }
+
+    /** The property that keeps a message from this selector's consumers. */
+    String mark(Selector selector) {
+        return Marks.DECLINED + Fingerprint.of(origin(), selector, source.selection().tagHeader());
+    }
+
+    /** A consumer of the queue, or of the subscription, which this creates if it is new. */
+    MessageConsumer subscribe(Session session, Destination destination, @Nullable String selector)
+            throws JMSException {
+        if (kind != Kind.SUBSCRIPTION) {
+            return session.createConsumer(destination, selector);
+        }
+        Topic topic = (Topic) destination;
+        if (!config.isSubscriptionShared()) {
+            return session.createDurableSubscriber(topic, subscription(), selector, config.isPubSubNoLocal());
+        }
+        return isDurable()
+                ? session.createSharedDurableConsumer(topic, subscription(), selector)
+                : session.createSharedConsumer(topic, subscription(), selector);
     }
 
     /** The selector that the user gave the wrapped endpoint. */
@@ -182,7 +250,7 @@ final class JmsSetup {
 
     /** Without the options that camel-activemq appends to the name, behind which Classic would ignore any suffix. */
     private String bareDestination() {
-        return destination().replaceFirst("(?s)\\?.*", "");
+        return Objects.requireNonNullElse(destination(), "selective").replaceFirst("(?s)\\?.*", "");
     }
 
     /**
@@ -195,7 +263,8 @@ final class JmsSetup {
     }
 
     String parkingQueue(ParkReason reason) {
-        return source.parkingQueue(origin(), reason);
+        String name = kind == Kind.TRANSIENT ? SEVERAL_QUEUES.matcher(origin()).replaceAll("_") : origin();
+        return source.parkingQueue(name, reason);
     }
 
     /** Equal for the endpoints that compete for this channel. */
@@ -212,8 +281,12 @@ final class JmsSetup {
                         subscription());
     }
 
+    ConnectionFactory connectionFactory() {
+        return config.getOrCreateListenerConnectionFactory();
+    }
+
     Connection connect() throws JMSException {
-        return config.getOrCreateListenerConnectionFactory().createConnection();
+        return connectionFactory().createConnection();
     }
 
     /** A new object each time: Artemis checks once per object that the queue exists, and drops what it cannot route. */

@@ -1,10 +1,14 @@
 package io.github.camelselective.transport.jms;
 
+import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.Parking;
 import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
+import java.util.List;
 
 /** The transport for camel-jms and the components that extend it. */
 @Internal
@@ -18,6 +22,18 @@ public final class JmsTransport implements Transport {
 
     @Override
     public ParkingLot parkingLot(Source source) {
-        return new JmsParkingLot(new JmsSetup(source));
+        JmsSetup setup = new JmsSetup(source);
+        JmsInbound.Shared shared = new JmsInbound.Shared(setup, new SideSessions(setup), new JmsRoute());
+        return new Parking(
+                scan -> {
+                    if (scan.toTake() && setup.kind() != JmsSetup.Kind.QUEUE) {
+                        throw new SetupException(
+                                "JMS cannot send to one subscription, and the topic would give these messages to every"
+                                        + " subscriber.",
+                                "Consume " + setup.parkingQueue(ParkReason.FAILED) + " with a route instead.");
+                    }
+                    return JmsCursor.open(shared, scan);
+                },
+                List.of(setup.origin()));
     }
 }

@@ -2,6 +2,7 @@ package io.github.camelselective.transport.jms;
 
 import io.github.camelselective.selector.UnreadableMessageException;
 import io.github.camelselective.transport.BodyOnce;
+import io.github.camelselective.transport.Misses;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
@@ -16,11 +17,13 @@ import jakarta.jms.Topic;
 import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.camel.component.jms.JmsKeyFormatStrategy;
 import org.jspecify.annotations.Nullable;
 
 /** A JMS message as a selector sees it: names are case-sensitive, and values have the types that the broker sees. */
-final class JmsView extends BodyOnce {
+final class JmsView extends BodyOnce implements Misses.Described {
     /** JMS has no such property types, and the brokers do not take them for text. */
     private static final Object NOT_COMPARABLE = new Object();
 
@@ -39,6 +42,22 @@ final class JmsView extends BodyOnce {
             return value instanceof byte[] || value instanceof Character ? NOT_COMPARABLE : value;
         } catch (JMSException e) {
             throw new UnreadableMessageException("The header " + name + " cannot be read", e);
+        }
+    }
+
+    @Override
+    public String id() {
+        return String.valueOf(header("JMSMessageID"));
+    }
+
+    @Override
+    public Set<String> headerNames() {
+        try {
+            return Original.propertiesOf(message).keySet().stream()
+                    .map(keyFormat::decodeKey)
+                    .collect(Collectors.toSet());
+        } catch (JMSException e) {
+            return Set.of();
         }
     }
 

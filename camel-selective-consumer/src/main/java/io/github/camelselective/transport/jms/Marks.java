@@ -2,7 +2,6 @@ package io.github.camelselective.transport.jms;
 
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
-import java.util.Enumeration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +27,6 @@ final class Marks {
 
     static boolean isMark(String name) {
         return name.startsWith(DECLINED) || NAMES.contains(name);
-    }
-
-    static boolean isMarked(Message message) throws JMSException {
-        for (Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
-            if (isMark(names.nextElement().toString())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     static @Nullable String originalId(Message message) throws JMSException {

@@ -56,6 +56,11 @@ final class Original {
         return properties;
     }
 
+    /** Sets a mark that every copy carries. */
+    void mark(String name, Object value) {
+        properties.put(name, value);
+    }
+
     long expiry() {
         return expiry;
     }

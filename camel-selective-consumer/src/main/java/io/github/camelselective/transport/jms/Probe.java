@@ -1,7 +1,5 @@
 package io.github.camelselective.transport.jms;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import jakarta.jms.Connection;
@@ -10,9 +8,7 @@ import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
-import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
-import jakarta.jms.Topic;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,7 +17,6 @@ import org.springframework.jms.support.JmsUtils;
 /** Asks the broker at start whether it accepts the consumer. Spring would leave the route started, and retry for ever. */
 final class Probe {
     private static final Logger LOG = LoggerFactory.getLogger(Probe.class);
-    private static final String CLASSIC = "org.apache.activemq.ActiveMQConnectionMetaData";
 
     private final JmsSetup setup;
 
@@ -46,10 +41,10 @@ final class Probe {
             }
             session = connection.createSession(false, Session.CLIENT_ACKNOWLEDGE);
             subscribe(SideSessions.uncached(session), selector);
-            if (setup.parks() && connection.getClientID() != null) {
+            if (setup.recovers() && setup.source().parks() && connection.getClientID() != null) {
                 requireSecondConnection();
             }
-            if (setup.isShared() && isClassic(connection)) {
+            if (setup.isShared() && Provider.of(connection.getMetaData()) == Provider.CLASSIC) {
                 LOG.warn(
                         "ActiveMQ Classic looks at only maxPageSize messages of {} (200 by default). That many waiting for"
                                 + " a stopped consumer block the others: raise maxPageSize in the queue's policyEntry.",
@@ -68,13 +63,9 @@ final class Probe {
             LOG.debug("Cannot check the selector of {} yet", setup.source().wrapped(), e);
             return false;
         } finally {
-            SideSessions.close(connection, session);
+            JmsUtils.closeSession(session == null ? null : SideSessions.uncached(session));
+            JmsUtils.closeConnection(connection);
         }
-    }
-
-    /** Both brokers give ActiveMQ as their provider's name. */
-    static boolean isClassic(Connection connection) throws JMSException {
-        return connection.getMetaData().getClass().getName().equals(CLASSIC);
     }
 
     static SetupException invalidSelector(Exception refusal) {
@@ -97,11 +88,7 @@ final class Probe {
             session.createConsumer(destination, "(" + selector + ") AND 1 = 0").close();
         }
         if (isSharedSubscription()) {
-            String name = requireNonNull(setup.subscription());
-            MessageConsumer consumer = setup.isDurable()
-                    ? session.createSharedDurableConsumer((Topic) destination, name, own)
-                    : session.createSharedConsumer((Topic) destination, name, own);
-            consumer.close();
+            setup.subscribe(session, destination, own).close();
         }
     }
 

@@ -1,6 +1,7 @@
 package io.github.camelselective.transport.jms;
 
-import jakarta.jms.Connection;
+import static java.util.Objects.requireNonNull;
+
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.util.ArrayDeque;
@@ -9,6 +10,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jms.connection.SessionProxy;
 import org.springframework.jms.support.JmsUtils;
@@ -24,8 +26,6 @@ final class SideSessions {
     interface Work<T> {
         T in(Session session) throws JMSException;
     }
-
-    private record Link(Connection connection, Session session) {}
 
     private final JmsSetup setup;
     private final Deque<Link> idle = new ArrayDeque<>();
@@ -46,16 +46,51 @@ final class SideSessions {
         Link link = borrow();
         boolean committed = false;
         try {
-            T result = work.in(uncached(link.session()));
-            uncached(link.session()).commit();
+            T result = work.in(link.session());
+            link.session().commit();
             committed = true;
             return result;
         } finally {
-            if (!giveBack(link, committed)) {
-                discard(link);
-                // What broke one connection has mostly broken them all, and each would cost the caller another try.
-                discardIdle();
+            release(link, committed);
+        }
+    }
+
+    /** A transaction that takes a session only when it is asked for one. */
+    Lease lease() {
+        return new Lease();
+    }
+
+    final class Lease implements AutoCloseable {
+        private @Nullable Link link;
+        private boolean committed;
+
+        Session session() {
+            try {
+                link = borrow();
+                return link.session();
+            } catch (JMSException e) {
+                throw JmsUtils.convertJmsAccessException(e);
             }
+        }
+
+        void commit() throws JMSException {
+            requireNonNull(link).session().commit();
+            committed = true;
+        }
+
+        @Override
+        public void close() {
+            if (link != null) {
+                release(link, committed);
+            }
+        }
+    }
+
+    private void release(Link link, boolean committed) {
+        if (!giveBack(link, committed)) {
+            link.close();
+            // What broke one connection has mostly broken them all, and each would cost the caller another try.
+            discardIdle();
         }
     }
 
@@ -78,13 +113,13 @@ final class SideSessions {
             links = new ArrayList<>(idle);
             idle.clear();
         }
-        links.forEach(SideSessions::discard);
+        links.forEach(Link::close);
     }
 
     private Link borrow() throws JMSException {
         synchronized (this) {
             if (!open) {
-                throw new jakarta.jms.IllegalStateException("The consumer is stopping");
+                throw new CancellationException("The consumer is stopping");
             }
             Link link = idle.poll();
             if (link != null) {
@@ -92,14 +127,9 @@ final class SideSessions {
                 return link;
             }
         }
-        Connection connection = setup.connect();
-        try {
-            Link link = new Link(connection, connection.createSession(true, Session.SESSION_TRANSACTED));
-            connection.start();
-            giveBack(link, true);
-        } catch (JMSException | RuntimeException e) {
-            JmsUtils.closeConnection(connection);
-            throw e;
+        Link link = Link.open(setup);
+        if (!giveBack(link, true)) {
+            link.close();
         }
         return borrow();
     }
@@ -107,15 +137,5 @@ final class SideSessions {
     private synchronized boolean giveBack(Link link, boolean usable) {
         busy.remove(link);
         return usable && open && idle.add(link);
-    }
-
-    private static void discard(Link link) {
-        close(link.connection(), link.session());
-    }
-
-    /** Closing the real session rolls it back, and a caching factory never gets it back to hand out again. */
-    static void close(Connection connection, @Nullable Session session) {
-        JmsUtils.closeSession(session == null ? null : uncached(session));
-        JmsUtils.closeConnection(connection);
     }
 }

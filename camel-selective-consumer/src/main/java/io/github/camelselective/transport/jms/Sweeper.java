@@ -1,13 +1,13 @@
 package io.github.camelselective.transport.jms;
 
-import io.github.camelselective.transport.Gate;
-import jakarta.jms.Connection;
+import io.github.camelselective.transport.Pipeline;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +20,14 @@ final class Sweeper {
     private static final long CLASSIC_REST_MILLIS = 1_000;
 
     private final JmsInbound.Shared shared;
-    private final Gate gate;
+    private final Pipeline pipeline;
     private final String selector;
     private final AtomicInteger generation = new AtomicInteger();
     private @Nullable ExecutorService thread;
 
-    Sweeper(JmsInbound.Shared shared, Gate gate, String selector) {
+    Sweeper(JmsInbound.Shared shared, Pipeline pipeline, String selector) {
         this.shared = shared;
-        this.gate = gate;
+        this.pipeline = pipeline;
         this.selector = selector;
     }
 
@@ -39,7 +39,7 @@ final class Sweeper {
         }
         int mine = generation.incrementAndGet();
         thread.execute(
-                () -> run(() -> generation.get() == mine && !gate.persistence().isStopping()));
+                () -> run(() -> generation.get() == mine && !pipeline.retrier().isStopping()));
     }
 
     /** Returns at once. The sweeper finishes the message that it holds. */
@@ -62,7 +62,7 @@ final class Sweeper {
     private void run(BooleanSupplier wanted) {
         try {
             while (wanted.getAsBoolean()) {
-                Link link = gate.persistence().insist("sweep " + shared.setup().origin(), this::connect);
+                Subscribed link = pipeline.retrier().insist("sweep " + shared.setup().origin(), this::connect);
                 sweep(link, wanted);
             }
         } catch (InterruptedException e) {
@@ -72,43 +72,40 @@ final class Sweeper {
         }
     }
 
-    private record Link(Connection connection, Session pooled, Session session, MessageConsumer consumer) {}
+    private record Subscribed(Link link, MessageConsumer consumer) {}
 
-    private Link connect() throws JMSException {
-        Connection connection = shared.setup().connect();
+    private Subscribed connect() throws JMSException {
+        Link link = Link.open(shared.setup());
         try {
-            Session pooled = connection.createSession(true, Session.SESSION_TRANSACTED);
-            Session session = SideSessions.uncached(pooled);
-            MessageConsumer consumer = subscribe(session);
-            connection.start();
-            return new Link(connection, pooled, session, consumer);
+            return new Subscribed(link, subscribe(link.session()));
         } catch (JMSException | RuntimeException e) {
-            org.springframework.jms.support.JmsUtils.closeConnection(connection);
+            link.close();
             throw e;
         }
     }
 
     private MessageConsumer subscribe(Session session) throws JMSException {
-        return session.createConsumer(
-                shared.setup().queue(session, shared.setup().destination()), selector);
+        return new CarefulConsumer(
+                session,
+                shared.setup().queue(session, shared.setup().destination()),
+                (same, queue) -> same.createConsumer(queue, selector));
     }
 
     /** Returns when the connection has to be made anew. */
-    private void sweep(Link link, BooleanSupplier wanted) throws InterruptedException {
-        try {
-            boolean classic = Probe.isClassic(link.connection());
-            MessageConsumer consumer = link.consumer();
-            boolean pinned = false;
-            while (!pinned && wanted.getAsBoolean()) {
+    private void sweep(Subscribed subscribed, BooleanSupplier wanted) throws InterruptedException {
+        try (Link link = subscribed.link()) {
+            boolean classic = Provider.of(link.connection().getMetaData()) == Provider.CLASSIC;
+            MessageConsumer consumer = subscribed.consumer();
+            boolean goesOn = true;
+            while (goesOn && wanted.getAsBoolean()) {
                 Message message = consumer.receive(RECEIVE_MILLIS);
                 if (message != null) {
-                    // The broker has now pinned the whole group to this consumer, until it closes.
-                    pinned = message.getStringProperty("JMSXGroupID") != null;
-                    gate.sweep(new JmsInbound(shared, message, link.session(), null));
-                    link.session().commit();
+                    // The broker has now pinned a whole group to this consumer, until it closes.
+                    goesOn = message.getStringProperty("JMSXGroupID") == null;
+                    goesOn &= pass(message, link.session());
                 } else if (classic) {
                     consumer.close();
-                    gate.persistence().pause(CLASSIC_REST_MILLIS);
+                    pipeline.retrier().pause(CLASSIC_REST_MILLIS);
                     consumer = subscribe(link.session());
                 }
             }
@@ -116,9 +113,17 @@ final class Sweeper {
             throw e;
         } catch (Exception e) {
             // If the consumer is stopping, the pause throws.
-            gate.persistence().pauseAfter("sweep " + shared.setup().origin(), e);
-        } finally {
-            SideSessions.close(link.connection(), link.pooled());
+            pipeline.retrier().pauseAfter("sweep " + shared.setup().origin(), e);
         }
+    }
+
+    /** Returns false when the message has to go back to the queue. */
+    private boolean pass(Message message, Session session) throws Exception {
+        AtomicBoolean moved = new AtomicBoolean();
+        pipeline.sweep(new JmsInbound(shared, message, session, JmsInbound.Taker.SWEEPER, moved::set));
+        if (moved.get()) {
+            session.commit();
+        }
+        return moved.get();
     }
 }

@@ -2,13 +2,13 @@ package io.github.camelselective.transport.kafka;
 
 import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.apache.camel.StatefulService;
 
 /** One record, or a batch of selected ones, on its way through the gate. */
-record Attempt(Exchange exchange, List<Kept> records, StatefulService consumer) implements Inbound {
+record Attempt(Exchange exchange, List<Kept> records, StatefulService consumer) implements GateInbound {
     @Override
     public Delivery delivery() {
         return Delivery.of(records.get(0).view());

@@ -2,7 +2,7 @@ package io.github.camelselective.transport.nats;
 
 import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import io.nats.client.Dispatcher;
 import io.nats.client.Message;
 import io.nats.client.NUID;
@@ -89,7 +89,7 @@ final class CoreConsumer extends SubjectConsumer implements ShutdownAware {
     void handle(Message message) throws Exception {
         bytes.addAndGet(-size(message));
         NatsView view = new NatsView(message, setup.pattern());
-        var inbound = new Inbound() {
+        var inbound = new GateInbound() {
             boolean answers = message.getReplyTo() != null && !setup.nats().isReplyToDisabled();
 
             @Override

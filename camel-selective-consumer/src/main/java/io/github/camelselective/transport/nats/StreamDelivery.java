@@ -4,7 +4,7 @@ import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.guard.Outcome;
 import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import io.github.camelselective.transport.ParkNote;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.JetStreamManagement;
@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One JetStream delivery: counts its attempts as the server does, and parks it after the last. */
-final class StreamDelivery implements Inbound {
+final class StreamDelivery implements GateInbound {
     /** The server also counts a delivery that a stop or a crash cut short, perhaps before the route saw it. */
     static final int SPARE_DELIVERIES = 1;
 
@@ -58,7 +58,7 @@ final class StreamDelivery implements Inbound {
         }
         Outcome.Park park = new Outcome.Park(ParkReason.FAILED, "it used up maxDeliveries=" + most);
         try {
-            gate.persistence().insist("park a message", () -> {
+            gate.retrier().insist("park a message", () -> {
                 park(park, ParkNote.describe(cause));
                 return true;
             });

@@ -1,7 +1,7 @@
 package io.github.camelselective.transport.nats;
 
 import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import io.nats.client.Dispatcher;
 import io.nats.client.Message;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
     private @Nullable ExecutorService worker;
 
     SubjectConsumer(NatsSetup setup, Link link, Gate gate) {
-        super(setup.endpoint(), gate.processor(exchange -> (Inbound) exchange.removeProperty(INBOUND)));
+        super(setup.endpoint(), gate.processor(exchange -> (GateInbound) exchange.removeProperty(INBOUND)));
         this.setup = setup;
         this.link = link;
         if (setup.endpoint().getExceptionHandler() != null) {
@@ -80,7 +80,7 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
     }
 
     /** Takes a message through the gate, and shows {@code after} how the exchange ended. */
-    final void admit(NatsView view, Inbound inbound, java.util.function.Consumer<Exchange> after) throws Exception {
+    final void admit(NatsView view, GateInbound inbound, java.util.function.Consumer<Exchange> after) throws Exception {
         Exchange exchange = createExchange(false);
         try {
             view.copyTo(exchange, setup.nats().getHeaderFilterStrategy(), setup.queue());

@@ -2,9 +2,9 @@ package io.github.camelselective.transport.rabbitmq;
 
 import com.rabbitmq.client.Channel;
 import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import io.github.camelselective.transport.ParkNote;
-import io.github.camelselective.transport.Persistence;
+import io.github.camelselective.transport.Retrier;
 import java.util.Map;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
@@ -23,7 +23,7 @@ final class GuardedListener extends EndpointMessageListener {
 
     private final RabbitInbound.Shared shared;
     private final SpringRabbitMQConsumer consumer;
-    private final Persistence persistence;
+    private final Retrier retrier;
     private final Map<String, String> origins;
     private final Suspects suspects;
 
@@ -31,14 +31,14 @@ final class GuardedListener extends EndpointMessageListener {
         super(consumer, shared.setup().endpoint(), consumer.getProcessor());
         this.shared = shared;
         this.consumer = consumer;
-        this.persistence = gate.persistence();
+        this.retrier = gate.retrier();
         this.origins = shared.setup().consumed();
         this.suspects = new Suspects(shared, gate, this);
         shared.setup().endpoint().configureMessageListener(this);
     }
 
-    static Inbound inboundOf(Exchange exchange) {
-        return (Inbound) exchange.removeProperty(INBOUND);
+    static GateInbound inboundOf(Exchange exchange) {
+        return (GateInbound) exchange.removeProperty(INBOUND);
     }
 
     Suspects suspects() {
@@ -63,8 +63,8 @@ final class GuardedListener extends EndpointMessageListener {
         } catch (Exception e) {
             // Neither processed nor copied. On a channel that closes, the broker takes the message back by itself.
             LOG.debug("A message of {} stays unacknowledged", origin, e);
-            if (channel.isOpen() && !persistence.isStopping()) {
-                persistence.pauseAfter("settle a message", e);
+            if (channel.isOpen() && !retrier.isStopping()) {
+                retrier.pauseAfter("settle a message", e);
                 inbound.giveBack();
             }
         }
@@ -85,7 +85,7 @@ final class GuardedListener extends EndpointMessageListener {
                     break;
                 }
                 if (inbound.failedAttempts() == failedBefore
-                        || persistence.isStopping()
+                        || retrier.isStopping()
                         || !inbound.channel().isOpen()) {
                     throw e;
                 }
@@ -95,7 +95,7 @@ final class GuardedListener extends EndpointMessageListener {
                         most,
                         ParkNote.describe(e));
                 if (inbound.failedAttempts() < most) {
-                    persistence.pause(shared.setup().endpoint().getRetryDelay());
+                    retrier.pause(shared.setup().endpoint().getRetryDelay());
                 }
             }
         }

@@ -2,7 +2,7 @@ package io.github.camelselective.transport.rabbitmq;
 
 import com.rabbitmq.client.Channel;
 import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.Persistence;
+import io.github.camelselective.transport.Retrier;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +42,7 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
         this.setup = setup;
         this.topology = topology;
         this.gate = gate;
-        this.publisher = new Publisher(setup.endpoint().getConnectionFactory(), gate.persistence()::isStopping);
+        this.publisher = new Publisher(setup.endpoint().getConnectionFactory(), gate.retrier()::isStopping);
     }
 
     @Override
@@ -114,10 +114,10 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
 
     /** A closed channel means that the connection was lost or that a queue is gone. Either may have taken more with it. */
     private void keep(Suspects suspects) {
-        Persistence persistence = gate.persistence();
+        Retrier retrier = gate.retrier();
         Channel watch = null;
         try {
-            while (!persistence.isStopping()) {
+            while (!retrier.isStopping()) {
                 try {
                     if (watch == null) {
                         watch = Channels.open(setup.endpoint().getConnectionFactory());
@@ -128,11 +128,11 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
                 } catch (Exception e) {
                     LOG.debug("Declaring the topology of {} again", setup.queues(), e);
                     Channels.close(watch);
-                    watch = persistence.isStopping()
+                    watch = retrier.isStopping()
                             ? null
-                            : persistence.insist("declare its queues and bindings", this::restore);
+                            : retrier.insist("declare its queues and bindings", this::restore);
                 }
-                persistence.pause(CHECK_MILLIS);
+                retrier.pause(CHECK_MILLIS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

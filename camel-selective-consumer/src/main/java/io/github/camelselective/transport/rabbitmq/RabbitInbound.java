@@ -6,7 +6,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import io.github.camelselective.transport.ParkNote;
 import java.io.IOException;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.core.Message;
 
 /** One RabbitMQ delivery. It is retried in place, so one of these lasts through all of its attempts. */
-final class RabbitInbound implements Inbound {
+final class RabbitInbound implements GateInbound {
     /** What the deliveries of one consumer have in common. */
     record Shared(RabbitSetup setup, Publisher publisher, Topology topology, BooleanSupplier consuming) {}
 

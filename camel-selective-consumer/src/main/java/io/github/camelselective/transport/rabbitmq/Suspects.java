@@ -75,7 +75,7 @@ final class Suspects {
 
     private void fetch(String origin, UnaryOperator<RabbitInbound> preferOriginal) throws Exception {
         Channels.use(setup.endpoint().getConnectionFactory(), channel -> {
-            while (!gate.persistence().isStopping() && shared.consuming().getAsBoolean()) {
+            while (!gate.retrier().isStopping() && shared.consuming().getAsBoolean()) {
                 GetResponse next = channel.basicGet(setup.attempts(origin), false);
                 if (next == null) {
                     return;
@@ -97,7 +97,7 @@ final class Suspects {
     }
 
     private void move(RabbitInbound inbound, String origin, int attempts, String token) throws Exception {
-        gate.persistence().insist("record an attempt", () -> {
+        gate.retrier().insist("record an attempt", () -> {
             inbound.copyTo(
                     setup.attempts(origin),
                     inbound.received().forAttempt(attempts, token),

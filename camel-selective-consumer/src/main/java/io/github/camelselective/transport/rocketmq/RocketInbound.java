@@ -2,14 +2,14 @@ package io.github.camelselective.transport.rocketmq;
 
 import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.transport.BodyOnce;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.rocketmq.RocketMQMessageConverter;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
 
 /** One delivery. To a selector, its names are case-sensitive, and the tag header is the native tag. */
-final class RocketInbound extends BodyOnce implements Inbound {
+final class RocketInbound extends BodyOnce implements GateInbound {
     private final MessageExt message;
     private final RocketSetup setup;
     private final Listener listener;

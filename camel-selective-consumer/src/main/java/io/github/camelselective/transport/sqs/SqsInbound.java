@@ -3,7 +3,7 @@ package io.github.camelselective.transport.sqs;
 import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.guard.Outcome;
 import io.github.camelselective.guard.ParkReason;
-import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.GateInbound;
 import io.github.camelselective.transport.ParkNote;
 import java.time.Duration;
 import java.util.Map;
@@ -19,7 +19,7 @@ import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 
 /** One receipt of a message. Unless it is deleted, the message comes again after its visibility timeout. */
-final class SqsInbound extends SynchronizationAdapter implements Inbound {
+final class SqsInbound extends SynchronizationAdapter implements GateInbound {
     private static final Logger LOG = LoggerFactory.getLogger(SqsInbound.class);
 
     /** Where the message came from. */

@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelselective.guard.Fingerprint;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.tree.Comparison;
-import io.github.camelselective.testkit.ArtemisBroker;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
-import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.transport.SharedQueueContract;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -16,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.camel.CamelContext;
 import org.junit.jupiter.api.Test;
 
@@ -44,13 +41,6 @@ abstract class JmsContract extends SharedQueueContract {
     @Override
     protected void publish(String channel, List<? extends Map<String, ?>> messages) throws JMSException {
         enqueue("topic:" + channel, messages);
-    }
-
-    @Override
-    protected List<?> takeFailed(String channel, String subscription, int count) throws JMSException {
-        return take(subscription + ".failed", count).stream()
-                .map(headers -> headers.get(Ledger.ID))
-                .toList();
     }
 
     @Override
@@ -94,13 +84,6 @@ abstract class JmsContract extends SharedQueueContract {
     @Override
     protected void restartBroker() {
         broker.restart();
-    }
-
-    @Override
-    protected void liftDeliveryLimit(String queue) {
-        if (broker instanceof ArtemisBroker artemis) {
-            artemis.configure(queue, new AddressSettings().setMaxDeliveryAttempts(-1));
-        }
     }
 
     /** The marks of both consumers, so that only the sweeper is given the message. */

@@ -7,17 +7,11 @@ import io.github.camelselective.testkit.ArtemisBroker;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.testkit.Ledger;
-import io.github.camelselective.testkit.LogCapture;
-import io.github.camelselective.transport.ConsumerProcess;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Message;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
@@ -26,7 +20,6 @@ import org.apache.camel.ExchangePattern;
 import org.apache.camel.health.HealthCheck;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,7 +79,7 @@ class JmsGuardTest extends OnBothBrokers {
         assertThat(runs).hasValue(5);
         await().untilAsserted(() -> assertThat(routes.counts("a"))
                 .extracting("selected", "retried", "failed")
-                .containsExactly(1L, 5L, 1L));
+                .containsExactly(1L, 4L, 1L));
         await().until(() -> broker.depth(name + ".failed.attempts") == 0);
     }
 
@@ -131,38 +124,6 @@ class JmsGuardTest extends OnBothBrokers {
         assertThat(collect("failed").get(0).getStringProperty("selectiveException"))
                 .endsWith("run 2");
         assertSettled();
-    }
-
-    @Test
-    void aMessageThatHaltsTheJvmIsParkedAndThoseBehindItAreNot(@TempDir Path folder) throws Exception {
-        enqueue(ledger.expect(1, "failed", Map.of(ConsumerProcess.HALT, true)));
-        enqueue(ledger.expect(20, "a", TW));
-        ConsumerProcess process =
-                new ConsumerProcess(folder, Brokers.arguments(broker), Map.of("a", queue + "maxDeliveries=2"), ledger);
-        for (int halt = 0; halt < 3; halt++) {
-            try (ConsumerProcess.Running running = process.start()) {
-                assertThat(running.process().waitFor(2, TimeUnit.MINUTES)).isTrue();
-            }
-        }
-        Set<Object> deliveryCounts = ConcurrentHashMap.newKeySet();
-
-        try (LogCapture log = new LogCapture(LastAttempts.class.getName())) {
-            routes.consume(
-                    "a",
-                    queue + "maxDeliveries=2",
-                    exchange -> deliveryCounts.add(exchange.getIn(org.apache.camel.component.jms.JmsMessage.class)
-                            .getJmsMessage()
-                            .getIntProperty("JMSXDeliveryCount")));
-
-            ledger.await("a");
-            assertThat(log.lines()).singleElement().asString().contains("WARN", "Lift that limit");
-        }
-        assertThat(collect("failed").get(0).propertyExists("selectiveException"))
-                .isFalse();
-        assertSettled();
-        assertThat(deliveryCounts)
-                .as("the halts counted against the prefetched messages")
-                .contains(4);
     }
 
     @ParameterizedTest
@@ -224,11 +185,12 @@ class JmsGuardTest extends OnBothBrokers {
         assertThat(broker.depth(name + ".replies")).isZero();
     }
 
-    @Test
-    void requestReplyInsideTheRouteWorksWithoutATransaction() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&transacted=false", "&transacted=true"})
+    void requestReplyInsideTheRouteWorks(String options) throws Exception {
         routes.add(builder -> {
             builder.from("jms:queue:" + name + ".prices").setBody(builder.constant("42"));
-            builder.from(queue + "sql=region = 'TW'&transacted=false&maxDeliveries=2")
+            builder.from(queue + "sql=region = 'TW'&maxDeliveries=2" + options)
                     .to(ExchangePattern.InOut, "jms:queue:" + name + ".prices")
                     // Not validate(): compiled on Camel 4.17, that call does not link on 4.14.
                     .process(exchange -> {

@@ -3,9 +3,8 @@ package io.github.camelselective.transport.jms;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelselective.guard.Outcome;
 import io.github.camelselective.guard.ParkReason;
-import io.github.camelselective.transport.ParkNote;
+import io.github.camelselective.transport.Note;
 import io.github.camelselective.transport.ParkedMessage;
 import io.github.camelselective.transport.SelectiveConstants;
 import jakarta.jms.JMSException;
@@ -39,15 +38,15 @@ final class JmsMarksFuzz {
         assertThat(properties.get(Marks.TIMESTAMP)).isInstanceOf(Long.class);
         assertThat(new ParkedMessage("", "", properties, null).expiry()).isNotNegative();
 
-        String exception = ParkNote.describe(new IllegalStateException(text));
+        String exception = Note.describe(new IllegalStateException(text));
         assertThat(exception).hasLineCount(1);
-        ParkNote.write(properties, new Outcome.Park(ParkReason.UNCLAIMED, "why"), "orders", null, null, 0);
+        Note.of(ParkReason.UNCLAIMED, "why", "orders", 0).writeTo(properties);
         assertThat(properties)
                 .containsEntry(SelectiveConstants.ORIGIN, "orders")
                 .doesNotContainKeys(SelectiveConstants.RULE, SelectiveConstants.EXCEPTION, SelectiveConstants.EXPIRY);
 
         original.unmark();
-        assertThat(Marks.isMarked(message)).isFalse();
+        assertThat(Original.propertiesOf(message).keySet()).noneMatch(Marks::isMark);
     }
 
     private static Object value(char type, String text) {

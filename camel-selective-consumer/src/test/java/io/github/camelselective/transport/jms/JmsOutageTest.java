@@ -2,11 +2,11 @@ package io.github.camelselective.transport.jms;
 
 import static io.github.camelselective.Routes.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
-import io.github.camelselective.testkit.LogCapture;
 import io.github.camelselective.transport.Selection;
 import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.Source;
@@ -40,40 +40,19 @@ class JmsOutageTest extends OnBothBrokers {
     }
 
     @Test
-    void aNoteIsWrittenAlthoughEveryIdleConnectionHasBroken() throws Exception {
+    void theJournalIsUsableAgainAlthoughEveryIdleConnectionHasBroken() throws Exception {
         JmsSetup setup = setup();
         SideSessions sessions = new SideSessions(setup);
+        JmsJournal journal = new JmsJournal(setup, sessions);
         try {
             // Each is busy while the next is borrowed, so there are three.
             sessions.commit(first -> sessions.commit(second -> sessions.commit(third -> third)));
             restart();
+            assertThatThrownBy(() -> journal.add("key", "lost")).isNotNull();
 
-            new LastAttempts(setup, sessions).fail("ID:1", "no stock");
+            journal.add("key", "kept");
 
-            assertThat(new LastAttempts(setup, sessions).find("ID:1")).isEqualTo(new LastAttempts.Note("no stock"));
-        } finally {
-            sessions.close();
-        }
-    }
-
-    @Test
-    void onlyABrokerThatIsThereIsBlamedForTheQueueOfLastAttempts() throws Exception {
-        JmsSetup setup = setup();
-        AutoCloseable unused = broker.breakQueue(LastAttempts.queueName(setup), JmsBroker.Fault.MISSING);
-        SideSessions sessions = new SideSessions(setup);
-        LastAttempts attempts = new LastAttempts(setup, sessions);
-        try (LogCapture log = new LogCapture(LastAttempts.class.getName())) {
-            broker.down();
-            try {
-                attempts.begin("ID:1");
-            } finally {
-                broker.up();
-            }
-            assertThat(log.lines()).isEmpty();
-
-            attempts.begin("ID:1");
-
-            assertThat(log.lines()).singleElement().asString().contains("Create that queue");
+            assertThat(journal.read("key")).containsExactly("kept");
         } finally {
             sessions.close();
         }
@@ -86,6 +65,7 @@ class JmsOutageTest extends OnBothBrokers {
     }
 
     private JmsSetup setup() {
+        routes.start();
         return new JmsSetup(new Source(
                 routes.context,
                 new WrappedUri("jms:queue:" + name, List.of()),

@@ -44,16 +44,6 @@ class KafkaContractTest extends TransportContract {
     }
 
     @Override
-    protected boolean redelivers() {
-        return false;
-    }
-
-    @Override
-    protected List<?> takeFailed(String channel, String subscription, int count) {
-        throw new AssertionError("Nothing is parked on Kafka");
-    }
-
-    @Override
     protected Map<String, Object> carriable(Map<String, Object> headers) {
         Map<String, Object> bytes = new HashMap<>();
         headers.forEach((header, value) -> bytes.put(header, value.toString().getBytes(UTF_8)));

@@ -1,9 +1,6 @@
 package io.github.camelselective.transport.nats;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.github.camelselective.selector.Selector;
-import io.github.camelselective.testkit.Ledger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,20 +28,4 @@ class JetStreamContractTest extends NatsContract {
         super.compare(mixed, headers, totals);
     }
 
-    @Override
-    protected List<?> takeFailed(String channel, String subscription, int count) throws Exception {
-        assertThat(server.streams()
-                        .getStreamInfo(channel + "_failed")
-                        .getStreamState()
-                        .getMsgCount())
-                .isEqualTo(count);
-        List<String> ids = new ArrayList<>();
-        for (int i = 1; i <= count; i++) {
-            ids.add(server.streams()
-                    .getMessage(channel + "_failed", i)
-                    .getHeaders()
-                    .getFirst(Ledger.ID));
-        }
-        return ids;
-    }
 }

@@ -3,7 +3,6 @@ package io.github.camelselective.transport.rabbitmq;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.selector.Selector;
-import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.RabbitClient;
 import io.github.camelselective.testkit.RabbitNode;
 import io.github.camelselective.transport.SharedQueueContract;
@@ -42,13 +41,6 @@ class RabbitContractTest extends SharedQueueContract {
     @Override
     protected void publish(String channel, List<? extends Map<String, ?>> messages) throws Exception {
         client.publish(channel, "", "not JSON", messages);
-    }
-
-    @Override
-    protected List<?> takeFailed(String channel, String subscription, int count) {
-        return take(subscription + ".failed", count).stream()
-                .map(headers -> headers.get(Ledger.ID))
-                .toList();
     }
 
     @Override

@@ -40,11 +40,6 @@ class RocketContractTest extends TransportContract {
     }
 
     @Override
-    protected List<?> takeFailed(String channel, String subscription, int count) throws Exception {
-        return rocket.deadLetters(subscription, count);
-    }
-
-    @Override
     protected Map<String, Object> carriable(Map<String, Object> headers) {
         return Rocket.carried(headers);
     }

@@ -27,13 +27,6 @@ class SnsContractTest extends TransportContract {
     }
 
     @Override
-    protected List<?> takeFailed(String channel, String subscription, int count) {
-        return moto.take(subscription + "-failed", count).stream()
-                .map(OnMoto::id)
-                .toList();
-    }
-
-    @Override
     protected long brokerObjects(String channel) {
         return moto.sqs().listQueuesPaginator().queueUrls().stream().count()
                 + moto.sns().listSubscriptionsPaginator().subscriptions().stream()

@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
  * and the broker would then drop or dead-letter it.
  */
 @Internal
-public final class Persistence {
-    private static final Logger LOG = LoggerFactory.getLogger(Persistence.class);
+public final class Retrier {
+    private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 5_000;
 
@@ -31,10 +31,12 @@ public final class Persistence {
 
     private static final class Effort {
         final String what;
+        final boolean mayBeSlow;
         final long startNanos = System.nanoTime();
         volatile @Nullable Exception failure;
 
-        Effort(String what) {
+        Effort(String what, boolean mayBeSlow) {
+            this.mayBeSlow = mayBeSlow;
             this.what = what;
         }
     }
@@ -43,7 +45,7 @@ public final class Persistence {
     private final Set<Effort> efforts = ConcurrentHashMap.newKeySet();
     private volatile CountDownLatch stopping = new CountDownLatch(1);
 
-    public Persistence(String place) {
+    public Retrier(String place) {
         this.place = place;
     }
 
@@ -67,7 +69,16 @@ public final class Persistence {
      * @throws CancellationException when the consumer stops first, or the step throws it
      */
     public <T> T insist(String what, Callable<T> step) throws InterruptedException {
-        Effort effort = new Effort(what);
+        return insist(new Effort(what, false), step);
+    }
+
+    /** As {@link #insist}, for a step that runs routes, and so may take any time. */
+    <T> T insistPatiently(String what, Callable<T> step) throws InterruptedException {
+        return insist(new Effort(what, true), step);
+    }
+
+    private <T> T insist(Effort effort, Callable<T> step) throws InterruptedException {
+        String what = effort.what;
         efforts.add(effort);
         try {
             for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
@@ -114,7 +125,7 @@ public final class Persistence {
             if (failure != null) {
                 return Optional.of("Cannot " + effort.what + ": " + Printable.line(failure.toString(), 500));
             }
-            if (System.nanoTime() - effort.startNanos > PATIENCE.toNanos()) {
+            if (!effort.mayBeSlow && System.nanoTime() - effort.startNanos > PATIENCE.toNanos()) {
                 return Optional.of("Cannot " + effort.what + ": the broker is blocking it. Is the queue full?");
             }
         }

@@ -1,0 +1,85 @@
+package io.github.camelselective.transport.jms;
+
+import io.github.camelselective.transport.Pipeline;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Session;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.camel.component.jms.ConsumerType;
+import org.apache.camel.component.jms.DefaultJmsMessageListenerContainer;
+import org.apache.camel.component.jms.DefaultSpringErrorHandler;
+import org.apache.camel.component.jms.EndpointMessageListener;
+import org.apache.camel.component.jms.JmsEndpoint;
+import org.springframework.jms.listener.SessionAwareMessageListener;
+import org.springframework.util.ErrorHandler;
+
+/** Passes the container's messages to the pipeline. The container commits when it returns, and else rolls back. */
+record JmsListener(JmsInbound.Shared shared, Pipeline pipeline) implements SessionAwareMessageListener<Message> {
+    private static final class GivenBack extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        GivenBack() {
+            super("The message goes back to the broker", null, false, false);
+        }
+    }
+
+    /** Sets the endpoint up to make containers for this listener. {@code onRefusal} hears why a subscription failed. */
+    static void prepare(JmsSetup setup, Consumer<JMSException> onRefusal) {
+        JmsEndpoint endpoint = setup.endpoint();
+        ErrorHandler reporting = Objects.requireNonNullElseGet(
+                endpoint.getErrorHandler(),
+                () -> new DefaultSpringErrorHandler(
+                        endpoint.getCamelContext(),
+                        EndpointMessageListener.class,
+                        endpoint.getErrorHandlerLoggingLevel(),
+                        endpoint.isErrorHandlerLogStackTrace()));
+        endpoint.setErrorHandler(failure -> {
+            if (!(failure instanceof GivenBack)) {
+                reporting.handleError(failure);
+            }
+        });
+        if (endpoint.getConfiguration().getConsumerType() == ConsumerType.Default) {
+            endpoint.getConfiguration().setConsumerType(ConsumerType.Custom);
+            endpoint.setMessageListenerContainerFactory(same -> new Container(setup, onRefusal));
+        }
+    }
+
+    @Override
+    public void onMessage(Message message, Session session) throws JMSException {
+        AtomicBoolean acknowledged = new AtomicBoolean();
+        pipeline.deliver(new JmsInbound(shared, message, session, JmsInbound.Taker.CONSUMER, acknowledged::set));
+        if (!acknowledged.get()) {
+            throw new GivenBack();
+        }
+    }
+
+    /** camel-jms's container, with consumers that crashes cannot cost their buffers. */
+    private static final class Container extends DefaultJmsMessageListenerContainer {
+        private final JmsSetup setup;
+        private final Consumer<JMSException> onRefusal;
+
+        Container(JmsSetup setup, Consumer<JMSException> onRefusal) {
+            super(setup.endpoint());
+            this.setup = setup;
+            this.onRefusal = onRefusal;
+        }
+
+        @Override
+        protected MessageConsumer createConsumer(Session session, Destination destination) throws JMSException {
+            try {
+                // A subscription that is not durable ends when its consumer is replaced.
+                return setup.redelivers() && (setup.kind() == JmsSetup.Kind.QUEUE || setup.isDurable())
+                        ? new CarefulConsumer(session, destination, super::createConsumer)
+                        : super.createConsumer(session, destination);
+            } catch (JMSException e) {
+                // From Spring 7, a container that is reconnecting tells nobody.
+                onRefusal.accept(e);
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.github.camelselective.transport.jms;
+
+import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.Poller;
+import io.github.camelselective.transport.SetupException;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Session;
+import java.time.Duration;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jms.support.JmsUtils;
+
+/** Gives each polled message a transacted session of its own, which lasts until the message is settled. */
+final class JmsPoller implements Poller {
+    /** Classic has no message ready for a consumer that was opened a moment ago. */
+    private static final long SHORTEST_WAIT_MILLIS = 100;
+
+    private final JmsChannel channel;
+    private final JmsInbound.Shared shared;
+    private final JmsSetup setup;
+    private final @Nullable String selector;
+    private @Nullable Link link;
+
+    JmsPoller(JmsChannel channel, JmsInbound.Shared shared, @Nullable String selector) {
+        this.channel = channel;
+        this.shared = shared;
+        this.setup = shared.setup();
+        this.selector = selector;
+        if (setup.kind() == JmsSetup.Kind.TRANSIENT) {
+            throw new SetupException(
+                    "This endpoint cannot be polled: it keeps no message between two polls.",
+                    "Poll a queue or a durable subscription, or consume it with from().");
+        }
+    }
+
+    @Override
+    public void start() throws Exception {
+        channel.open();
+        ServiceHelper.startService(setup.endpoint());
+        channel.startSweeper();
+        if (setup.kind() == JmsSetup.Kind.SUBSCRIPTION) {
+            // A durable subscription collects messages only once it exists.
+            Link open = link();
+            subscribe(open.session()).close();
+        }
+    }
+
+    private synchronized Link link() throws JMSException {
+        if (link == null) {
+            boolean named = setup.kind() == JmsSetup.Kind.SUBSCRIPTION;
+            link = Link.open(setup, named ? setup.endpoint().getConfiguration().getClientId() : null);
+        }
+        return link;
+    }
+
+    @Override
+    public @Nullable Inbound poll(Duration patience) throws JMSException {
+        Session session = newSession();
+        try {
+            Message message = subscribe(session).receive(Math.max(SHORTEST_WAIT_MILLIS, patience.toMillis()));
+            if (message == null) {
+                session.close();
+                return null;
+            }
+            return new JmsInbound(shared, message, session, JmsInbound.Taker.POLL, acknowledged -> {
+                try (session) {
+                    if (acknowledged) {
+                        session.commit();
+                    }
+                }
+            });
+        } catch (JMSException | RuntimeException e) {
+            JmsUtils.closeSession(session);
+            throw e;
+        }
+    }
+
+    private Session newSession() throws JMSException {
+        try {
+            return SideSessions.uncached(link().connection().createSession(true, Session.SESSION_TRANSACTED));
+        } catch (JMSException | JMSRuntimeException broken) {
+            disconnect();
+            return SideSessions.uncached(link().connection().createSession(true, Session.SESSION_TRANSACTED));
+        }
+    }
+
+    private MessageConsumer subscribe(Session session) throws JMSException {
+        Destination destination =
+                setup.resolve(session, setup.destination(), setup.endpoint().isPubSubDomain());
+        return CarefulConsumer.unbuffered(session, destination, (same, to) -> setup.subscribe(same, to, selector));
+    }
+
+    private synchronized void disconnect() {
+        if (link != null) {
+            link.close();
+            link = null;
+        }
+    }
+
+    @Override
+    public void stop() {
+        disconnect();
+        channel.stop(null);
+    }
+}

@@ -1,0 +1,38 @@
+package io.github.camelselective.transport.jms;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.Session;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.apache.camel.component.jms.JmsConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs camel-jms's own listener, which makes the exchange and sends the reply, for one attempt at a time. */
+final class JmsRoute implements Processor {
+    @SuppressWarnings("ThreadLocalUsage") // The listener has one processor for good, and each attempt brings its own.
+    private final ThreadLocal<@Nullable Processor> attempt = new ThreadLocal<>();
+
+    private volatile @Nullable JmsConsumer consumer;
+
+    /** Takes a consumer whose processor is this. */
+    void useListenerOf(JmsConsumer consumer) {
+        this.consumer = consumer;
+    }
+
+    void run(Message message, Session session, Processor processor) throws JMSException {
+        attempt.set(processor);
+        try {
+            requireNonNull(consumer).getEndpointMessageListener().onMessage(message, session);
+        } finally {
+            attempt.remove();
+        }
+    }
+
+    @Override
+    public void process(Exchange exchange) throws Exception {
+        requireNonNull(attempt.get()).process(exchange);
+    }
+}

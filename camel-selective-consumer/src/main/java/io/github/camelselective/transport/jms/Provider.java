@@ -1,0 +1,40 @@
+package io.github.camelselective.transport.jms;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Whose JMS client an object belongs to. */
+enum Provider {
+    ARTEMIS(10),
+    CLASSIC(7),
+    OTHER(Integer.MAX_VALUE);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Provider.class);
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
+
+    /** After so many deliveries, a broker with its default settings gives a message up. JMS cannot ask for it. */
+    final int deliveryLimit;
+
+    Provider(int deliveryLimit) {
+        this.deliveryLimit = deliveryLimit;
+    }
+
+    /** Takes a message, a destination or a connection's metadata, which pools do not wrap. */
+    static Provider of(Object object) {
+        String type = object.getClass().getName();
+        if (type.startsWith("org.apache.activemq.artemis.")) {
+            return ARTEMIS;
+        }
+        return type.startsWith("org.apache.activemq.") ? CLASSIC : OTHER;
+    }
+
+    static void warnOfWindow(Exception cause) {
+        if (WARNED.compareAndSet(false, true)) {
+            LOG.warn(
+                    "Cannot turn off Artemis's prefetch through this connection factory, so crashes count against"
+                            + " messages that only wait in the buffer. Set consumerWindowSize=0 in the broker's URL.",
+                    cause);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.github.camelselective.transport.jms;
+
+import io.github.camelselective.testkit.JmsBroker;
+import io.github.camelselective.testkit.JmsClient;
+import io.github.camelselective.transport.ChannelKind;
+import jakarta.jms.BytesMessage;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.CamelContext;
+
+/** A queue, a durable subscription or a plain topic, on a broker with its default delivery limit. */
+record JmsKind(JmsBroker broker, JmsSetup.Kind channel) implements ChannelKind {
+    JmsKind(JmsBroker.Kind broker, JmsSetup.Kind channel) {
+        this(Brokers.of(broker), channel);
+    }
+
+    @Override
+    public void install(CamelContext context) {
+        Brokers.install(context, broker.connectionFactory());
+    }
+
+    @Override
+    public String uri(String name) {
+        return "selective:jms:"
+                + switch (channel) {
+                    case QUEUE -> "queue:" + name + "?";
+                    case SUBSCRIPTION -> "topic:" + name + "?pushdown=off&clientId=" + name
+                            + "&durableSubscriptionName=" + name + "&";
+                    case TRANSIENT -> "topic:" + name + "?";
+                };
+    }
+
+    @Override
+    public void publish(String name, byte[] body, List<? extends Map<String, ?>> messages) throws JMSException {
+        try (JmsClient client = new JmsClient(broker.connectionFactory());
+                MessageProducer producer = client.session()
+                        .createProducer(client.destination(channel == JmsSetup.Kind.QUEUE ? name : "topic:" + name))) {
+            for (Map<String, ?> headers : messages) {
+                BytesMessage message = JmsClient.with(client.session().createBytesMessage(), headers);
+                if (headers.containsKey(KEY) && ordersByKey()) {
+                    message.setStringProperty("JMSXGroupID", headers.get(KEY).toString());
+                }
+                message.writeBytes(body);
+                producer.send(message);
+            }
+            client.session().commit();
+        }
+    }
+
+    @Override
+    public List<Copy> parked(String name) throws JMSException {
+        List<Copy> copies = new ArrayList<>();
+        try (JmsClient client = new JmsClient(broker.connectionFactory());
+                QueueBrowser browser = client.session().createBrowser((Queue) client.destination(name + ".failed"))) {
+            for (Enumeration<?> all = browser.getEnumeration(); all.hasMoreElements(); ) {
+                if (all.nextElement() instanceof Message message) {
+                    Map<String, String> headers = new HashMap<>();
+                    JmsClient.properties(message).forEach((header, value) -> headers.put(header, "" + value));
+                    copies.add(new Copy(headers, (byte[]) JmsView.plainBody(message)));
+                }
+            }
+        }
+        return copies;
+    }
+
+    @Override
+    public boolean ordersByKey() {
+        return channel == JmsSetup.Kind.QUEUE;
+    }
+
+    @Override
+    public boolean canBePolled() {
+        return channel != JmsSetup.Kind.TRANSIENT;
+    }
+}
