@@ -106,7 +106,9 @@ public class SelectiveComponent extends DefaultComponent {
     @Override
     public Endpoint createEndpoint(String uri, @Nullable Map<String, Object> properties) {
         CamelContext context = getCamelContext();
-        String routeId = context.getCamelContextExtension().getCreateRoute();
+        // The thread that has started a context goes on naming the last route that it built.
+        boolean building = !context.isStarted() || context.getRouteController().isStartingRoutes();
+        String routeId = building ? context.getCamelContextExtension().getCreateRoute() : null;
         if (routeId == null) {
             // Each look-up of a non-singleton adds an entry, and a template looks up once per message.
             forget(endpoint -> endpoint.use().routeId() == null

@@ -2,7 +2,6 @@ package io.github.camelselective.transport;
 
 import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.selector.Internal;
-import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.UnreadableMessageException;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +67,7 @@ public final class Parking implements ParkingLot {
         for (ParkReason reason : query.reason() == null ? List.of(ParkReason.values()) : List.of(query.reason())) {
             try (ParkedCursor cursor = places.open(new ParkedCursor.Scan(reason, toTake, Set.of()))) {
                 for (ParkedCursor.Parked parked; left > 0 && (parked = cursor.next()) != null; ) {
-                    if (isWanted(parked, reason, query.selector()) && visitor.visit(parked)) {
+                    if (isWanted(parked, reason, query) && visitor.visit(parked)) {
                         left--;
                     }
                 }
@@ -80,12 +79,14 @@ public final class Parking implements ParkingLot {
         return warnings;
     }
 
-    private boolean isWanted(ParkedCursor.Parked parked, ParkReason reason, Selector selector) throws Exception {
+    private boolean isWanted(ParkedCursor.Parked parked, ParkReason reason, ParkedQuery query) throws Exception {
         Map<String, Object> note = parked.message().headers();
+        // Both reasons may share one place.
+        Object noted = note.getOrDefault(SelectiveConstants.REASON, query.reason() == null ? reason.label() : "");
         try {
             return origins.contains(String.valueOf(note.get(SelectiveConstants.ORIGIN)))
-                    && reason.label().equals(note.get(SelectiveConstants.REASON))
-                    && selector.matches(parked.inbound().delivery().message());
+                    && reason.label().equals(noted)
+                    && query.selector().matches(parked.inbound().delivery().message());
         } catch (UnreadableMessageException unreadable) {
             // It stays parked, where a query on headers alone finds it.
             return false;

@@ -1,5 +1,7 @@
 package io.github.camelselective.compatibility;
 
+import static io.github.camelselective.Routes.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.Routes;
@@ -15,7 +17,9 @@ import io.github.camelselective.transport.ExchangeView;
 import io.github.camelselective.transport.ParkedQuery;
 import io.github.camelselective.transport.ParkingLot;
 import io.github.camelselective.transport.jms.Brokers;
+import jakarta.jms.MessageConsumer;
 import java.io.StringReader;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +29,8 @@ import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultExchange;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What version 1 of each format stored. Users still have such data, so add samples here and never change one. */
 class StoredFormatsTest {
@@ -157,6 +163,35 @@ class StoredFormatsTest {
         ledger.await("a");
         ledger.assertBalanced();
         assertThat(seen).containsEntry("JMSMessageID", "ID:first").containsEntry("JMSTimestamp", "1767225600000");
+    }
+
+    /** The key is the name-based UUID of the queue, "null" for the client id, and the message's id, with spaces. */
+    @ParameterizedTest
+    @CsvSource({"1, java.lang.IllegalStateException: closed", "3,"})
+    void theNotesOfALastAttemptOnJms(int notes, String exception) throws Exception {
+        try (JmsClient client = new JmsClient(artemis.connectionFactory())) {
+            client.send(name, "body", List.of(ledger.expect("failed", Map.of()), ledger.expect("a", Map.of())));
+            String id;
+            try (MessageConsumer earlier = client.session().createConsumer(client.destination(name), "id = 'm1'")) {
+                id = earlier.receive(Ledger.PATIENCE.toMillis()).getJMSMessageID();
+                client.session().rollback();
+            }
+            Map<String, Object> note = new HashMap<>();
+            note.put("selectiveAttemptOf", UUID.nameUUIDFromBytes((name + " null " + id).getBytes(UTF_8)).toString());
+            if (exception != null) {
+                note.put("selectiveException", exception);
+            }
+            client.send(name + ".failed.attempts", "", Collections.nCopies(notes, note));
+
+            consume("selective:jms:queue:" + name);
+
+            jakarta.jms.Message parked = client.take(name + ".failed", 1).get(0);
+            ledger.record("failed", parked.getStringProperty(Ledger.ID));
+            assertThat(parked.getStringProperty("selectiveException")).isEqualTo(exception);
+        }
+        ledger.await("a");
+        ledger.assertBalanced();
+        await().until(() -> artemis.depth(name + ".failed.attempts") == 0);
     }
 
     @Test

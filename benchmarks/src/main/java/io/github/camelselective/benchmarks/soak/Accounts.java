@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 
 /** What became of each id. Thread-safe. */
 final class Accounts {
-    /** Each interruption can cost a failing message its attempts again, less one: 5 + 4 + 3 + 2 + 1. */
-    static final int MOST_RUNS = Order.MAX_DELIVERIES * (Order.MAX_DELIVERIES + 1) / 2;
+    /** A failing message has its attempts once, and again after each of two interruptions and in each of three replays. */
+    static final int MOST_RUNS = 6 * Order.MAX_DELIVERIES;
 
     /**
      * The sums.

@@ -8,7 +8,7 @@ import org.apache.activemq.artemis.core.server.ActiveMQServers;
 import org.apache.activemq.artemis.core.server.JournalType;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 
-/** The broker's JVM: a journal that is synced to disk, and the settings that docs/jms.md asks for. */
+/** The broker's JVM: a journal that is synced to disk, and the default limit of 10 deliveries. */
 final class ArtemisServer {
     private ArtemisServer() {}
 
@@ -23,7 +23,6 @@ final class ArtemisServer {
                 .addAddressSetting(
                         "#",
                         new AddressSettings()
-                                .setMaxDeliveryAttempts(-1)
                                 .setAutoDeleteQueues(false)
                                 .setAutoDeleteAddresses(false));
         configuration.setBrokerInstance(new File(arguments[0]));

@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -31,7 +33,12 @@ final class ConsumerMain {
     /** Each run of a route is two ints: the id, and 0 for the rule tw or 1 for jp. */
     static final int ENTRY_BYTES = 8;
 
+    /** While a file of this name is beside the journal, the routes' target is down. */
+    static final String DOWN = "down";
+
     private static final int CONCURRENCY = 8;
+
+    private static volatile boolean down;
 
     private ConsumerMain() {}
 
@@ -47,6 +54,9 @@ final class ConsumerMain {
             for (String rule : List.of(arguments).subList(4, arguments.length)) {
                 addRoute(context, uri, arguments[2], Place.valueOf(rule), journal);
             }
+            Path flag = Path.of(arguments[3]).resolveSibling(DOWN);
+            var unused = Executors.newSingleThreadScheduledExecutor()
+                    .scheduleWithFixedDelay(() -> down = Files.exists(flag), 0, 50, TimeUnit.MILLISECONDS);
             context.start();
             while (System.in.read() >= 0) {
                 System.out.println(measure(context));
@@ -73,7 +83,6 @@ final class ConsumerMain {
         factory.setExecutor(fixedPool(3 * CONCURRENCY));
         SpringRabbitMQComponent component = new SpringRabbitMQComponent();
         component.setConnectionFactory(factory);
-        component.setRetryDelay(10);
         context.addComponent("spring-rabbitmq", component);
         return "spring-rabbitmq:default?queues=" + Order.QUEUE + "&autoDeclare=false&arg.queue.x-queue-type=quorum"
                 + "&prefetchCount=20&concurrentConsumers=" + CONCURRENCY;
@@ -110,6 +119,9 @@ final class ConsumerMain {
     }
 
     private static void handle(Exchange exchange, Place rule, OutputStream journal) throws IOException {
+        if (down) {
+            throw new IOException("The target is down");
+        }
         int id = idOf(exchange);
         journal.write(ByteBuffer.allocate(ENTRY_BYTES)
                 .putInt(id)

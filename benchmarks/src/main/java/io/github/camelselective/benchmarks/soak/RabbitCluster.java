@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
+import org.apache.activemq.broker.Broker;
 
 /** Three RabbitMQ nodes from {@code scripts/rabbitmq}. */
 final class RabbitCluster implements Broker {
@@ -44,8 +45,8 @@ final class RabbitCluster implements Broker {
     @Override
     public void start() throws Exception {
         script("cluster", folder, String.valueOf(firstPort));
-        // From 4.0 the default is to drop a message after 20 deliveries.
-        clients.get(0).declare(Order.QUEUE, Map.of("x-queue-type", "quorum", "x-delivery-limit", Integer.MAX_VALUE));
+        // From 4.0 such a queue drops a message after 20 deliveries.
+        clients.get(0).declare(Order.QUEUE, Map.of("x-queue-type", "quorum"));
     }
 
     /** Each node in turn, and then all three at once. */

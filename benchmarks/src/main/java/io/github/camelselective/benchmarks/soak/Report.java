@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  * The result of a run.
  *
  * @param left the queues that are not empty at the end
- * @param faults the halts, the cuts and the crashes
+ * @param faults the halts, the cuts, the crashes and the outages
  * @param steady the samples of the consumer that was never halted
  */
 record Report(
@@ -34,8 +34,8 @@ record Report(
 
     void print(PrintStream out) {
         out.printf(
-                "%n%s: %d halts, %d cuts, %d crashes%n",
-                settings.broker(), faults.get(0), faults.get(1), faults.get(2));
+                "%n%s: %d halts, %d cuts, %d crashes, %d outages%n",
+                settings.broker(), faults.get(0), faults.get(1), faults.get(2), faults.get(3));
         row(out, "Sent", totals.sent() + " of " + settings.messages());
         row(out, "Sent again by the producer", totals.resent());
         row(out, "Processed", totals.processed());

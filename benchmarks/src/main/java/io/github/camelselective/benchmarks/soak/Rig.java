@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.apache.activemq.broker.Broker;
 
 /** The broker, the proxies in front of it and the consumers, and what can be done to them. */
 final class Rig implements AutoCloseable {
@@ -18,11 +19,13 @@ final class Rig implements AutoCloseable {
     enum Fault {
         HALT,
         CUT,
-        CRASH
+        CRASH,
+        OUTAGE
     }
 
-    private static final List<Fault> ROUND = List.of(Fault.HALT, Fault.CUT, Fault.CRASH, Fault.HALT, Fault.CUT);
+    private static final List<Fault> ROUND = List.of(Fault.HALT, Fault.CUT, Fault.CRASH, Fault.OUTAGE, Fault.HALT, Fault.CUT);
     private static final long DEAF_MILLIS = 200;
+    private static final long OUTAGE_SECONDS = 10;
 
     private final long startNanos = System.nanoTime();
     private final Broker broker;
@@ -89,6 +92,11 @@ final class Rig implements AutoCloseable {
                 proxies.forEach(CuttingProxy::cut);
             }
             case CRASH -> broker.crash();
+            case OUTAGE -> {
+                Path down = Files.createFile(csv.resolveSibling(ConsumerMain.DOWN));
+                TimeUnit.SECONDS.sleep(OUTAGE_SECONDS);
+                Files.delete(down);
+            }
         }
         done.add(fault);
         return fault;

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** One soak: this thread sends and keeps the books, while another causes faults at even steps of the progress. */
 final class Run {
@@ -56,7 +57,7 @@ final class Run {
                 accounts.totals(),
                 accounts.findings(),
                 left,
-                List.of(rig.count(Rig.Fault.HALT), rig.count(Rig.Fault.CUT), rig.count(Rig.Fault.CRASH)),
+                Stream.of(Rig.Fault.values()).map(rig::count).toList(),
                 rig.steadySamples());
     }
 
@@ -117,7 +118,11 @@ final class Run {
             }
             events = complete ? accounts.events() : -1;
             TimeUnit.MILLISECONDS.sleep(complete ? QUIET_MILLIS : 5 * POLL_MILLIS);
-            collect();
+            rig.report(accounts);
+            // What an outage has set aside is parked too, and is for its consumer to take.
+            if (accounts.backlog() == 0) {
+                collect();
+            }
         } while (isMoving());
     }
 

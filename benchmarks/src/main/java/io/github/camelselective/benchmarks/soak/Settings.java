@@ -28,7 +28,7 @@ record Settings(
         }
         Map<String, String> options = new HashMap<>(Map.of(
                 "--messages", "1000000",
-                "--faults", "50",
+                "--faults", "60",
                 "--minutes", "1440",
                 "--patience", "240",
                 "--consumer", "selective",

@@ -90,11 +90,11 @@ class AccountsTest {
         accounts.ran(POISON, owner);
         IntStream.range(0, Accounts.MOST_RUNS).forEach(copy -> accounts.parked(ORPHAN, Place.UNCLAIMED));
 
-        assertThat(accounts.totals().mostRuns()).isEqualTo(16);
+        assertThat(accounts.totals().mostRuns()).isEqualTo(31);
         assertThat(accounts.findings())
                 .containsExactly(
-                        "1 messages were handled more than 15 times, such as [" + POISON + "]",
-                        "1 messages arrived more than 15 times, such as [" + ORPHAN + "]");
+                        "1 messages were handled more than 30 times, such as [" + POISON + "]",
+                        "1 messages arrived more than 30 times, such as [" + ORPHAN + "]");
     }
 
     @Test

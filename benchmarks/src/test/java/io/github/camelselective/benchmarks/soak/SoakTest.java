@@ -14,10 +14,10 @@ class SoakTest {
     @Test
     void aTinyRunOnArtemisLosesNothingThroughEachKindOfFault(@TempDir Path folder) throws Exception {
         Report report = Soak.run(Settings.parse(
-                List.of("artemis", "--messages", "2000", "--faults", "3", "--folder", folder.toString())));
+                List.of("artemis", "--messages", "2000", "--faults", "4", "--folder", folder.toString())));
 
         assertThat(report.findings()).isEmpty();
-        assertThat(report.faults()).containsExactly(1, 1, 1);
+        assertThat(report.faults()).containsExactly(1, 1, 1, 1);
         assertThat(report.totals().sent()).isEqualTo(2_000);
     }
 

@@ -112,7 +112,7 @@ class JmsCopiesTest extends OnBothBrokers {
         routes.remove("tw");
         // The first try at parking fails, so each body is also sent a second time from the same object.
         AutoCloseable repair = broker.breakQueue(name + ".failed", JmsBroker.Fault.MISSING);
-        routes.consume("jp", queue + "ruleSet=#rules&rule=jp&maxDeliveries=1", exchange -> {
+        routes.consume("jp", queue + "ruleSet=#rules&rule=jp&maxDeliveries=1&outageAfter=0", exchange -> {
             throw new IllegalStateException();
         });
         await().until(() -> routes.health("jp").getMessage().isPresent());

@@ -220,8 +220,7 @@ class JmsSelectionTest extends OnBothBrokers {
         routes.context.getRouteController().suspendRoute("tw");
         await().until(() -> Thread.getAllStackTraces().values().stream()
                 .flatMap(Stream::of)
-                .noneMatch(frame -> frame.getClassName().equals(Sweeper.class.getName())
-                        || frame.getMethodName().equals("receiveAndExecute")));
+                .noneMatch(frame -> frame.getClassName().equals(Sweeper.class.getName())));
 
         enqueue(List.of(ledger.expect("tw", TW), ledger.expect("unclaimed", US)));
         await().during(Duration.ofMillis(300)).until(() -> broker.depth(name) == 2);
