@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -114,6 +115,36 @@ class ManualTest {
         routes.send("jms:topic:invoices", ledger.expect("billing", Map.of("tag", "paid")));
 
         ledger.await("billing");
+    }
+
+    @Test
+    void theFailingPaymentIsTriedThreeTimesAndParked() throws Exception {
+        AtomicInteger runs = new AtomicInteger();
+        routes.consume("book", "direct:book", exchange -> {
+            throw new IllegalStateException("run " + runs.incrementAndGet());
+        });
+        routes.consume("failed", "jms:queue:payments.failed");
+        routes.addYaml(blocks("docs/failures.md", "yaml").get(0));
+
+        routes.send("jms:queue:payments", ledger.expect("failed", Map.of("tag", "paid")));
+
+        ledger.await("failed");
+        ledger.assertBalanced();
+        assertThat(runs).hasValue(3);
+    }
+
+    @Test
+    void thePollTakesOneUrgentTicket() throws Exception {
+        routes.consume("support", "direct:support");
+        routes.addYaml(blocks("docs/failures.md", "yaml").get(1));
+        routes.send("jms:queue:tickets", ledger.expect(NOWHERE, Map.of("priority", 1)));
+        routes.send("jms:queue:tickets", ledger.expect("support", Map.of("priority", 9)));
+        routes.send("jms:queue:tickets", ledger.expect(NOWHERE, Map.of("priority", 8)));
+
+        routes.send("direct:next", Map.of());
+
+        ledger.assertBalanced();
+        assertThat(Brokers.of(JmsBroker.Kind.ARTEMIS).depth("tickets")).isEqualTo(2);
     }
 
     @Test
