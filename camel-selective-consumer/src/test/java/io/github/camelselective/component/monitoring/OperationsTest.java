@@ -90,7 +90,7 @@ class OperationsTest {
                         "Selected", ledger.arrivedAt("taiwan"),
                         "Unclaimed", ledger.arrivedAt("unclaimed"),
                         "Failed", ledger.arrivedAt("failed"),
-                        "Retried", 2 * ledger.arrivedAt("failed"),
+                        "Retried", ledger.arrivedAt("failed"),
                         "Skipped", 0L)
                 .forEach((outcome, count) -> await().untilAsserted(() -> {
                     assertThat(attribute("taiwan", outcome)).as(outcome).isEqualTo(count);
