@@ -103,9 +103,13 @@ public final class Recovery {
         }
     }
 
-    /** When many threads fail at once, the first few are enough to find out whether it is an outage. */
+    /**
+     * When many threads fail at once, the first few are enough to find out whether it is an outage. A replay never
+     * waits for them, since they may be waiting for it.
+     */
     private boolean isBehindOtherFailures(Trial trial) {
         return policy.outageAfter() > 0
+                && !trial.isReplay()
                 && policy.onFailure() != OnFailure.HOLD
                 && trial.successesAtFailure == successes
                 && failing.stream().limit(policy.outageAfter()).noneMatch(trial::equals);
