@@ -137,7 +137,8 @@ public final class Recovery {
                 return false;
             }
             boolean ended = outage;
-            if (ended) {
+            // An outage that one poison message began must not make the next one begin another, without end.
+            if (trial.isReplay() || (ended && streakLength >= policy.outageAfter())) {
                 shakyUntil = now + SHAKY_PAUSES * policy.maxRetryDelay();
             }
             replaysProveOutage = trial.isReplay() || (replaysProveOutage && !ended);
