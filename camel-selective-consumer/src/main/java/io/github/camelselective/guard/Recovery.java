@@ -1,11 +1,9 @@
 package io.github.camelselective.guard;
 
 import io.github.camelselective.selector.Internal;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -16,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  * no clock: each {@code now} is in milliseconds. Thread-safe.
  *
  * <p>One message that fails among healthy ones is poison, and is parked. When {@code outageAfter} messages in a row use
- * up their attempts, the route's target is down. That streak of failures is then an outage: one message is tried for
- * each {@code maxRetryDelay}, what fails is {@link SetAside set aside}, and the first success has it all replayed.
+ * up their attempts, the route's target is down. That {@link Streak} of failures is then an outage: one message is tried
+ * for each {@code maxRetryDelay}, what fails is {@link SetAside set aside}, and the first success has it all replayed.
+ *
+ * <p>For each message, the caller makes a {@link Trial}, asks {@link #waitBefore} until it may make an attempt, reports
+ * that to {@link #succeeded} or {@link #failed}, carries out the {@link Verdict}, and finally calls {@link #end}.
  */
 @Internal
 public final class Recovery {
@@ -32,8 +33,16 @@ public final class Recovery {
     private static final long LONGEST_IDLE_PAUSE = 60_000;
     private static final long ASK_AGAIN = 10;
 
+    /**
+     * What a success has changed.
+     *
+     * @param overtook whether it has added to the {@link SetAside#lines}, by passing earlier messages of its key
+     */
+    public record Success(boolean endedOutage, boolean overtook) {
+        private static final Success PLAIN = new Success(false, false);
+    }
+
     private final RetryPolicy policy;
-    private final Supplier<String> streakNames;
     private final SetAside setAside = new SetAside();
 
     /** The messages that are between attempts, in the order of their first failure. */
@@ -42,9 +51,14 @@ public final class Recovery {
     /** What has failed since the last success. */
     private final Set<Trial.Target> blamed = EnumSet.noneOf(Trial.Target.class);
 
-    private final List<String> streakKeys = new ArrayList<>();
-    private @Nullable String streak;
-    private int streakLength;
+    private final Streak streak;
+
+    /** Replays with a key that are parked again. That puts them behind the later messages of their keys. */
+    private final Streak movedBack;
+
+    /** How many new messages in a row have used up their attempts. */
+    private int usedUpInARow;
+
     private long successes;
     private String lastException = "";
 
@@ -59,10 +73,11 @@ public final class Recovery {
     /** While nothing fails, a message costs one read of this. */
     private volatile boolean calm = true;
 
-    /** Takes a source of names that no other streak of any consumer has. */
+    /** Takes a source of names, of letters and digits, that no other streak of any consumer has. */
     public Recovery(RetryPolicy policy, Supplier<String> streakNames) {
         this.policy = policy;
-        this.streakNames = streakNames;
+        this.streak = new Streak(streakNames, setAside);
+        this.movedBack = new Streak(streakNames, setAside);
     }
 
     public RetryPolicy policy() {
@@ -79,10 +94,7 @@ public final class Recovery {
 
     /** How long to wait before asking again. With 0, the message has the turn and must be tried. */
     public long waitBefore(Trial trial, long now) {
-        if (!outage && !trial.isReplay() && setAside.mayHold(trial.key)) {
-            return ASK_AGAIN;
-        }
-        if (calm) {
+        if (calm && !followsSetAside(trial)) {
             return 0;
         }
         synchronized (this) {
@@ -90,9 +102,9 @@ public final class Recovery {
                 return trial.dueAt - now;
             }
             if (!outage) {
-                return isBehindOtherFailures(trial) ? ASK_AGAIN : 0;
+                return followsSetAside(trial) || isBehindOtherFailures(trial) ? ASK_AGAIN : 0;
             }
-            if (!blamed.contains(trial.target)) {
+            if (!blamed.contains(trial.target) && !followsSetAside(trial)) {
                 return 0;
             }
             if (now < nextTurn) {
@@ -101,6 +113,14 @@ public final class Recovery {
             nextTurn = now + policy.maxRetryDelay();
             return 0;
         }
+    }
+
+    /**
+     * Whether earlier messages of this new one's key may be set aside. Outside an outage it waits for their replay. In
+     * one, its turn goes first to the oldest of them, and to itself only if that fails, since that may be poison.
+     */
+    public boolean followsSetAside(Trial trial) {
+        return !trial.isReplay() && setAside.mayHold(trial.key);
     }
 
     /**
@@ -126,30 +146,31 @@ public final class Recovery {
         nextTurn = Math.max(nextTurn, now);
     }
 
-    /** Returns whether this success has ended an outage. */
-    public boolean succeeded(Trial trial, long now) {
-        if (calm && !trial.isReplay()) {
-            return false;
+    /** Call it before a replay can begin its attempt, so that the replay knows whether it has been overtaken. */
+    public Success succeeded(Trial trial, long now) {
+        if (calm && !trial.isReplay() && !followsSetAside(trial)) {
+            return Success.PLAIN;
         }
         synchronized (this) {
             failing.remove(trial);
+            boolean overtook = trial.key != null && !trial.isReplay() && setAside.overtake(trial.key);
             if (!blamed.isEmpty() && !blamed.contains(trial.target)) {
-                return false;
+                return new Success(false, overtook);
             }
             boolean ended = outage;
             // An outage that one poison message began must not make the next one begin another, without end.
-            if (trial.isReplay() || (ended && streakLength >= policy.outageAfter())) {
+            if (trial.isReplay() || (ended && usedUpInARow >= policy.outageAfter())) {
                 shakyUntil = now + SHAKY_PAUSES * policy.maxRetryDelay();
             }
             replaysProveOutage = trial.isReplay() || (replaysProveOutage && !ended);
             outage = false;
             successes++;
             blamed.clear();
-            streak = null;
-            streakLength = 0;
-            streakKeys.clear();
+            streak.end();
+            movedBack.end();
+            usedUpInARow = 0;
             calm = failing.isEmpty();
-            return ended;
+            return new Success(ended, overtook);
         }
     }
 
@@ -161,7 +182,7 @@ public final class Recovery {
     public synchronized Verdict failed(Trial trial, Failure failure, boolean lastChance, long now) {
         if (failure.kind() == Failure.Kind.UNREADABLE) {
             failing.remove(trial);
-            return giveUp("it cannot be read", null);
+            return giveUp("it cannot be read");
         }
         boolean othersSucceed = successes > trial.successesAtFailure;
         calm = false;
@@ -184,10 +205,18 @@ public final class Recovery {
         if (outage || usedUp == null) {
             return inOutage(trial);
         }
-        if (othersSucceed || policy.outageAfter() == 0 || policy.onFailure() == OnFailure.HOLD) {
-            return giveUp(usedUp, null);
+        if (policy.outageAfter() == 0 || policy.onFailure() == OnFailure.HOLD) {
+            return giveUp(usedUp);
         }
-        return trial.isReplay() ? afterReplay(trial, now) : inStreak(trial, usedUp, now);
+        if (trial.replayOf != null) {
+            return othersSucceed ? giveUp(usedUp) : afterReplay(trial, trial.replayOf, now);
+        }
+        // One that fails while others succeed is no sign of an outage, but may be the first to meet one.
+        if (!othersSucceed && (++usedUpInARow >= policy.outageAfter() || now < shakyUntil)) {
+            beginOutage(now);
+            return inOutage(trial);
+        }
+        return giveUpUnlessOutage(usedUp, trial, streak);
     }
 
     private @Nullable String whyUsedUp(Trial trial, Failure failure, boolean lastChance) {
@@ -200,37 +229,33 @@ public final class Recovery {
         return lastChance ? "it failed, and the broker would not deliver it again" : null;
     }
 
-    private Verdict inStreak(Trial trial, String usedUp, long now) {
-        if (++streakLength >= policy.outageAfter() || now < shakyUntil) {
-            beginOutage(now);
-            return inOutage(trial);
-        }
-        return giveUp(usedUp, join(trial));
-    }
-
     /**
      * Nothing else has succeeded during this replay's attempts. If other replays did before it, the outage is back. If
      * only a new message did, it is probably poison, and is tried again later unless that would hold up its key.
      */
-    private Verdict afterReplay(Trial trial, long now) {
-        if (setAside.countReplay(String.valueOf(trial.parkedId)) < MOST_REPLAYS) {
-            if (replaysProveOutage) {
-                beginOutage(now);
-            }
-            if (replaysProveOutage || trial.key == null) {
-                return new Verdict.StaySetAside();
-            }
+    private Verdict afterReplay(Trial trial, Trial.Copy copy, long now) {
+        String detail = "it failed again after an outage";
+        trial.failedReplays = setAside.countFailedReplay(copy);
+        if (trial.failedReplays >= MOST_REPLAYS) {
+            return giveUp(detail);
         }
-        return giveUp("it failed again after an outage", join(trial));
+        if (replaysProveOutage) {
+            beginOutage(now);
+        }
+        return replaysProveOutage || trial.key == null
+                ? new Verdict.StaySetAside()
+                : giveUpUnlessOutage(detail, trial, movedBack);
     }
 
     private void beginOutage(long now) {
         outage = true;
         outageSince = now;
         nextTurn = now + policy.maxRetryDelay();
-        if (streak != null && policy.onFailure() == OnFailure.PARK) {
-            setAside.add(streak, streakKeys);
+        // With a later message of its key still ahead of it, a replay would reverse the two.
+        if (!movedBack.sharesKeys()) {
+            movedBack.setAside();
         }
+        streak.setAside();
     }
 
     private Verdict inOutage(Trial trial) {
@@ -240,44 +265,46 @@ public final class Recovery {
         if (policy.onFailure() == OnFailure.DROP) {
             return new Verdict.Drop("it used up its attempts during an outage");
         }
-        String name = join(trial);
-        setAside.add(name, streakKeys);
-        streakKeys.clear();
-        return new Verdict.Park("an outage set it aside, and its consumer replays it when that is over", name);
+        return setAside(trial, "an outage set it aside, and its consumer replays it when that is over");
     }
 
-    /** Adds the message to the current streak, and returns that streak's name. */
-    private String join(Trial trial) {
-        if (streak == null) {
-            streak = streakNames.get();
-        }
-        if (trial.key != null) {
-            streakKeys.add(trial.key);
-        }
-        return streak;
+    private Verdict setAside(Trial trial, String detail) {
+        String name = streak.join(trial);
+        streak.setAside();
+        return new Verdict.Park(detail, name);
     }
 
     /** The verdict on a message that gets no further attempt, whatever the state of the route's target. */
     public Verdict giveUp(String detail) {
-        return giveUp(detail, null);
+        return policy.onFailure() == OnFailure.DROP ? new Verdict.Drop(detail) : new Verdict.Park(detail, null);
     }
 
-    private Verdict giveUp(String detail, @Nullable String inStreak) {
-        return policy.onFailure() == OnFailure.DROP ? new Verdict.Drop(detail) : new Verdict.Park(detail, inStreak);
+    /** The message is replayed only if an outage begins before the next success. */
+    private Verdict giveUpUnlessOutage(String detail, Trial trial, Streak with) {
+        return policy.onFailure() == OnFailure.DROP ? giveUp(detail) : new Verdict.Park(detail, with.join(trial));
     }
 
     /** The verdict on a message whose attempts a stop has cut short, and that the broker would not deliver again. */
     public synchronized Verdict stopped(Trial trial) {
-        if (policy.onFailure() == OnFailure.DROP) {
-            return new Verdict.Drop("its consumer stopped");
-        }
-        String name = join(trial);
-        setAside.add(name, streakKeys);
-        return new Verdict.Park("a stop set it aside, and its consumer replays it at the next start", name);
+        return policy.onFailure() == OnFailure.DROP
+                ? new Verdict.Drop("its consumer stopped")
+                : setAside(trial, "a stop set it aside, and its consumer replays it at the next start");
     }
 
-    /** The message has left the consumer without a verdict. */
-    public void abandon(Trial trial) {
+    /**
+     * The broker has the parked copy. Call it before the original is acknowledged, which lets the next message of its
+     * key come. Returns whether the copy is set aside.
+     */
+    public boolean parked(Trial trial) {
+        String name = trial.parkingIn;
+        trial.parkingIn = null;
+        return name != null && setAside.copyEnds(name, trial.key);
+    }
+
+    /** The message has left the consumer, with a verdict or without. */
+    public void end(Trial trial) {
+        // A copy that was never confirmed may have arrived all the same.
+        parked(trial);
         if (!calm) {
             synchronized (this) {
                 failing.remove(trial);
@@ -285,9 +312,9 @@ public final class Recovery {
         }
     }
 
-    /** Takes on the outages of an earlier run or of a replica. Nobody knows yet whether they are over. */
-    public synchronized void adopt(Collection<String> streaks) {
-        replaysProveOutage |= setAside.adopt(streaks);
+    /** Takes on the {@link SetAside#lines} of an earlier run or of a replica, whose outages may not be over. */
+    public synchronized void adopt(Collection<String> lines) {
+        replaysProveOutage |= setAside.adopt(lines);
     }
 
     /** Why the consumer cannot work, if it cannot. */

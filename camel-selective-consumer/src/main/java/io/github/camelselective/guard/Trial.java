@@ -12,25 +12,38 @@ public final class Trial {
         DISCARD
     }
 
+    /** A parked copy that is set aside, and the streak that its note names. */
+    public record Copy(String id, String streak) {}
+
     final Target target;
 
-    /** The key within which the broker promises order, if it promises any. */
+    /** The key within which the route gets its messages in order, if there is one. */
     final @Nullable String key;
 
-    /** The id of the parked copy that is being replayed, or null for a message from the channel. */
-    final @Nullable String parkedId;
+    /** What is being replayed, or null for a message from the channel. */
+    final @Nullable Copy replayOf;
 
     int failures;
+    int failedReplays;
     long dueAt = Long.MIN_VALUE;
 
     /** How many successes the consumer had had when this message last failed. */
     long successesAtFailure = Long.MAX_VALUE;
 
-    /** Takes the number of failures that earlier deliveries of the message have had. */
-    public Trial(Target target, @Nullable String key, @Nullable String parkedId, int failures) {
+    /** The streak in which it is to be parked, from the verdict until the broker has the copy. */
+    @Nullable
+    String parkingIn;
+
+    /**
+     * Begins the attempts at a message.
+     *
+     * @param key the broker's ordering key; a discarded message has none, so that it never strands a selected one
+     * @param failures how many attempts have failed in earlier deliveries of the message
+     */
+    public Trial(Target target, @Nullable String key, @Nullable Copy replayOf, int failures) {
         this.target = target;
-        this.key = key;
-        this.parkedId = parkedId;
+        this.key = target == Target.ROUTE ? key : null;
+        this.replayOf = replayOf;
         this.failures = failures;
     }
 
@@ -43,6 +56,6 @@ public final class Trial {
     }
 
     boolean isReplay() {
-        return parkedId != null;
+        return replayOf != null;
     }
 }

@@ -6,41 +6,43 @@ import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.guard.Ending;
 import io.github.camelselective.guard.Failure;
 import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.guard.Recovery;
 import io.github.camelselective.guard.Trial;
 import io.github.camelselective.guard.Verdict;
-import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.UnreadableMessageException;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes one message from its delivery, or from the parking place, to its end: decide, run, recover, copy, settle. */
+/**
+ * Takes one message from its delivery, or from the parking place, to its end. It asks the guard, makes each {@link
+ * Attempt}, and has {@link Recovery} judge each failure. {@link Waiting} and {@link Settlement} do the rest.
+ */
 final class Handling {
     private static final Logger LOG = LoggerFactory.getLogger(Handling.class);
 
-    /** A waiting message is kept alive, and asks for its turn again, at least this often. */
-    private static final long LONGEST_WAIT = 100;
+    @FunctionalInterface
+    interface Steps {
+        void take() throws Exception;
+    }
 
     private final Pipeline pipeline;
     private final Selecting selecting;
     private final Recovery recovery;
-    private final Memory memory;
     private final Inbound inbound;
     private final @Nullable ParkedMessage parked;
     private final boolean replay;
+    private final Waiting waiting;
+    private final Settlement settlement;
 
-    private @Nullable Steps whenItFails;
-    private boolean overtakes;
-    private boolean hasWaited;
-    private boolean inJournal;
-    private int earlierFailures;
+    /** Null until the message is known to need the user's code. */
     private @Nullable Trial trial;
+
+    /** The latest attempt, until it has been concluded. */
+    private @Nullable Attempt made;
+
+    private Recovery.@Nullable Success success;
     private @Nullable Failure lastFailure;
 
     /** With {@code parked}, it replays that copy. */
@@ -48,88 +50,72 @@ final class Handling {
         this.pipeline = pipeline;
         this.selecting = pipeline.selecting();
         this.recovery = pipeline.recovery();
-        this.memory = pipeline.memory();
         this.inbound = inbound;
         this.parked = parked;
         this.replay = parked != null;
+        this.waiting = new Waiting(pipeline, inbound);
+        this.settlement = new Settlement(pipeline, inbound, replay);
     }
 
-    /** Settles the message, whatever happens. */
-    void run() {
-        settle(this::handle);
+    /** Settles the message, whatever happens. Returns whether the broker has removed it. */
+    boolean run() {
+        return settle(() -> handle(null));
     }
 
-    /** As {@link #run}, on the turn of a later message of the same key, which follows at once if this one fails. */
-    void runBefore(Steps later) {
-        whenItFails = later;
-        run();
+    /** As {@link #run}, with one attempt on the turn of a later message of the same key, which follows if that fails. */
+    boolean runBefore(Steps later) {
+        return settle(() -> handle(later));
     }
 
     /** As {@link #run}, for a message whose outcome is known. */
     void move(Outcome.Move move) {
-        settle(() -> carryOut(move, inbound.delivery().message()));
+        settle(() -> settlement.move(move, inbound.delivery().message()));
     }
 
-    @FunctionalInterface
-    interface Steps {
-        void take() throws Exception;
-    }
-
-    private void settle(Steps steps) {
+    private boolean settle(Steps steps) {
         try {
             steps.take();
         } catch (CancellationException | InterruptedException e) {
             leave();
-        } catch (Exception e) {
+        } catch (Exception | Error e) {
             LOG.warn("The consumer of {} gives a message back to its broker", pipeline.place(), e);
+            slowDown();
             leave();
         } finally {
             if (trial != null) {
-                recovery.abandon(trial);
+                recovery.end(trial);
             }
-            if (hasWaited) {
-                pipeline.endWaiting();
-            }
+            waiting.end();
         }
+        return settlement.isAcknowledged();
     }
 
-    private void handle() throws Exception {
+    private void handle(@Nullable Steps later) throws Exception {
         // Before the selector runs, since that may be what ends the JVM.
-        History history = recall();
+        History history = settlement.recall();
         if (recovery.policy().endsTheJvm(history.crashes(), inbound.isLastDelivery())) {
-            carryOut(recovery.giveUp("the JVM keeps ending while it handles this message"));
+            giveUp("the JVM keeps ending while it handles this message");
             return;
         }
         if (replay || recovery.policy().isSuspect(inbound.deliveries())) {
-            memory.add(key(), History.BEGUN_HERE);
-            inJournal = true;
+            settlement.noteBeginning();
         }
         Failure unjudged = history.lastFailure();
-        earlierFailures = Math.max(0, history.failures() - 1);
         for (Outcome outcome = decide(); outcome != null; outcome = decide()) {
-            Trial current = trialOf(outcome);
+            Trial current = trialOf(outcome, history);
             if (unjudged != null && !retries(current, unjudged)) {
                 return;
             }
-            unjudged = conclude(current, attemptInTurn(current, outcome));
+            if (later != null) {
+                attemptBefore(later, current, outcome);
+                return;
+            }
+            attemptInTurn(current, outcome);
+            unjudged = conclude(current);
             if (unjudged == null) {
                 return;
             }
         }
-    }
-
-    private History recall() throws Exception {
-        boolean cameBefore = replay || inbound.deliveries() > 1;
-        if (!cameBefore && !memory.remembersAny()) {
-            return History.NONE;
-        }
-        List<String> lines = memory.recall(key(), cameBefore);
-        inJournal = !lines.isEmpty();
-        return History.of(lines);
-    }
-
-    private String key() throws Exception {
-        return replay ? "parked " + inbound.id() : inbound.id();
     }
 
     /** Returns null once the message is settled without any of the user's code. */
@@ -139,19 +125,18 @@ final class Handling {
         Outcome outcome = decided == null ? selecting.decide(delivery) : decided;
         // A copy may read differently from its original, so one that was selected before is never skipped.
         if (replay && (outcome instanceof Outcome.Move || (selecting.isPlainSkip(outcome) && wasSelected()))) {
-            lastFailure = notedFailure();
-            carryOut(recovery.giveUp("it failed, and its consumer no longer selects it"));
+            giveUp("it failed, and its consumer no longer selects it");
             return null;
         }
         if (outcome instanceof Outcome.Move move) {
-            carryOut(move, delivery.message());
+            settlement.move(move, delivery.message());
             return null;
         }
         if (outcome instanceof Outcome.Skip && trial == null) {
             selecting.misses().record(null, delivery.message(), outcome);
         }
         if (selecting.isPlainSkip(outcome)) {
-            finish(Ending.SKIPPED);
+            settlement.acknowledge(Ending.SKIPPED);
             return null;
         }
         return outcome;
@@ -168,232 +153,147 @@ final class Handling {
                 : null;
     }
 
-    private Trial trialOf(Outcome outcome) throws Exception {
+    private Trial trialOf(Outcome outcome, History history) throws Exception {
         if (trial == null) {
-            trial = new Trial(
-                    outcome instanceof Outcome.Skip ? Trial.Target.DISCARD : Trial.Target.ROUTE,
-                    inbound.orderKey(),
-                    replay ? inbound.id() : null,
-                    earlierFailures);
+            Trial.Copy copy = parked == null
+                    ? null
+                    : new Trial.Copy(
+                            inbound.id(), String.valueOf(parked.headers().get(SelectiveConstants.STREAK)));
+            Trial.Target target = outcome instanceof Outcome.Skip ? Trial.Target.DISCARD : Trial.Target.ROUTE;
+            // The last of the earlier failures is counted when it is judged.
+            trial = new Trial(target, inbound.orderKey(), copy, Math.max(0, history.failures() - 1));
         }
         return trial;
     }
 
-    private Attempt attemptInTurn(Trial current, Outcome outcome) throws Exception {
-        Steps later = whenItFails;
-        if (later != null) {
-            whenItFails = null;
-            Attempt attempt = attempt(current, outcome);
-            if (attempt.failure() != null) {
-                // At once: if the target came back between the two, the later one would strand this one.
-                later.take();
-            }
-            return attempt;
-        }
-        while (true) {
-            awaitTurn(current);
-            String key = current.key();
-            if (key == null || replay || !recovery.isOutage() || !recovery.setAside().mayHold(key)) {
-                return attempt(current, outcome);
-            }
-            AtomicReference<Attempt> made = new AtomicReference<>();
-            boolean hasEarlier = pipeline.replays()
-                    .tryOldestOf(key, () -> made.set(made.get() == null ? attempt(current, outcome) : made.get()));
-            overtakes = made.get() != null;
-            if (overtakes) {
-                return requireNonNull(made.get());
-            }
-            if (!hasEarlier && recovery.isOutage()) {
-                return attempt(current, outcome);
+    /** Makes one attempt, unless this is a replay that has been overtaken. */
+    private void attemptInTurn(Trial current, Outcome outcome) throws Exception {
+        while (made == null && !recovery.setAside().isOvertaken(current)) {
+            waiting.forTurn(current, replay);
+            if (recovery.followsSetAside(current)) {
+                pipeline.replays().tryOldestOf(requireNonNull(current.key()), waiting, () -> attempt(current, outcome));
+            } else {
+                attempt(current, outcome);
             }
         }
     }
 
-    private void awaitTurn(Trial current) throws Exception {
-        while (true) {
-            // What has arrived is still tried once while the route is suspended, as a stop begins that way.
-            boolean held = pipeline.isSuspended() && (replay || current.failures() > 0 || recovery.isOutage());
-            long wait = held ? LONGEST_WAIT : recovery.waitBefore(current, Pipeline.now());
-            if (wait == 0) {
-                return;
-            }
-            pause(Math.min(wait, LONGEST_WAIT));
+    /** A failure is not judged here: a retry could come after the later message, and reverse the two. */
+    private void attemptBefore(Steps later, Trial current, Outcome outcome) throws Exception {
+        attempt(current, outcome);
+        if (made == null || made.failure() == null) {
+            conclude(current);
+            return;
         }
+        // At once: if the target came back between the two, the later one would strand this one.
+        later.take();
+        settlement.carryOut(new Verdict.StaySetAside(), current, null);
     }
 
-    private void pause(long millis) throws Exception {
-        if (!hasWaited) {
-            hasWaited = true;
-            pipeline.beginWaiting();
-        }
-        if (pipeline.isStopping() && inbound.isLastDelivery()) {
-            throw new CancellationException("Camel may be waiting for the messages behind this one");
-        }
-        inbound.keepAlive();
-        pipeline.retrier().pause(millis);
-    }
-
-    private Attempt attempt(Trial current, Outcome outcome) throws InterruptedException {
+    /** No replay runs beside a new message, so this is where the two learn which of them was first. */
+    private void attempt(Trial current, Outcome outcome) throws InterruptedException {
         if (replay || current.failures() > 0 || recovery.isOutage() || inbound.isLastDelivery()) {
             inbound.keepThroughFailures();
         }
-        return pipeline.inRoute(replay, () -> Attempt.make(selecting, inbound, outcome, replay));
+        pipeline.inRoute(replay, () -> {
+            if (!recovery.setAside().isOvertaken(current)) {
+                Attempt attempt = Attempt.make(selecting, inbound, outcome, replay);
+                made = attempt;
+                if (attempt.failure() == null && attempt.ending() != Ending.FAILED) {
+                    success = recovery.succeeded(current, Pipeline.now());
+                }
+            }
+        });
     }
 
     /** Returns a failure that is still to be judged, or null once the message is settled. */
-    private @Nullable Failure conclude(Trial current, Attempt attempt) throws Exception {
+    private @Nullable Failure conclude(Trial current) throws Exception {
+        Attempt attempt = made;
+        made = null;
+        if (attempt == null) {
+            giveUp("it failed, and a later message of its key was processed");
+            return null;
+        }
         Failure failure = attempt.failure();
         if (failure == null) {
-            boolean succeeded = attempt.ending() != Ending.FAILED;
-            if (succeeded && overtakes) {
-                recovery.setAside().overtake(requireNonNull(current.key()));
-            }
-            if (succeeded && recovery.succeeded(current, Pipeline.now())) {
-                LOG.info("The outage of {} is over", pipeline.place());
-                pipeline.replays().wake();
-            }
-            finish(attempt.ending());
+            announceSuccess();
+            settlement.acknowledge(attempt.ending());
             return null;
         }
         if (inbound.canRunAgain()) {
-            // A stop may be why the route failed, so it is no attempt. Only the stop ends this wait.
-            while (pipeline.isStopping()) {
-                pause(LONGEST_WAIT);
-            }
+            // A stop may be why the route failed, so it is no attempt.
+            waiting.whileStopping();
             return failure;
         }
         // The verdict falls at the next delivery, which can be to a replica.
-        lastFailure = failure;
         if (inbound.isLastDelivery()) {
-            park("it failed, and the broker would not deliver it again", null);
+            settlement.park(
+                    new Verdict.Park("it failed, and the broker would not deliver it again", null), current, failure);
         }
-        giveBack(current.failures() + 1, true);
+        settlement.giveBackAfter(current.failures() + 1, failure, true);
         return null;
+    }
+
+    private void announceSuccess() {
+        if (success != null && success.overtook()) {
+            pipeline.replays().save();
+        }
+        if (success != null && success.endedOutage()) {
+            LOG.info("The outage of {} is over", pipeline.place());
+            pipeline.replays().wake();
+        }
     }
 
     /** Has the failure judged. Returns false once the message is settled. */
     private boolean retries(Trial current, Failure failure) throws Exception {
         lastFailure = failure;
         boolean lastChance = inbound.isLastDelivery() && !inbound.keepThroughFailures();
-        boolean wasOutage = recovery.isOutage();
-        Verdict verdict = recovery.failed(current, failure, lastChance, Pipeline.now());
-        pipeline.logFailure(current, failure, wasOutage);
+        Verdict verdict = pipeline.judge(current, failure, lastChance);
         if (verdict instanceof Verdict.Retry) {
-            count(Ending.RETRIED);
+            settlement.count(Ending.RETRIED);
             return true;
         }
-        carryOut(verdict);
+        settlement.carryOut(verdict, current, failure);
         return false;
     }
 
-    private void carryOut(Verdict verdict) throws Exception {
-        if (verdict instanceof Verdict.Park park) {
-            finish(park(park.detail(), park.streak()) ? Ending.RETRIED : Ending.FAILED);
-        } else if (verdict instanceof Verdict.Drop drop) {
-            LOG.warn("The consumer of {} drops a message, as onFailure=drop asks: {}", pipeline.place(), drop.detail());
-            finish(Ending.FAILED);
-        } else {
-            count(Ending.RETRIED);
-            giveBack(0, false);
-        }
+    private void giveUp(String detail) throws Exception {
+        settlement.carryOut(recovery.giveUp(detail), trial, lastFailure == null ? notedFailure() : lastFailure);
     }
 
-    /** Returns whether the message is set aside, and so will come again. */
-    private boolean park(String detail, @Nullable String streak) throws Exception {
-        boolean setAside = streak != null && pipeline.replays().record(streak);
-        copy(new Place.Parked(pipeline.sign(Note.of(ParkReason.FAILED, detail, inbound.origin(), inbound.expiry()))
-                .with(SelectiveConstants.STREAK, streak)
-                .with(SelectiveConstants.EXCEPTION, lastFailure == null ? null : lastFailure.exception())));
-        if (setAside) {
-            pipeline.replays().landed(requireNonNull(streak));
-        } else {
-            LOG.warn("The consumer of {} has parked a message: {}", pipeline.place(), detail);
-        }
-        selecting.misses().record(null, inbound.delivery().message(), new Outcome.Park(ParkReason.FAILED, detail));
-        return setAside;
-    }
-
-    private void carryOut(Outcome.Move move, MessageView message) throws Exception {
-        selecting.misses().record(null, message, move);
-        if (move instanceof Outcome.Park park) {
-            copy(new Place.Parked(Note.of(park.reason(), park.detail(), inbound.origin(), inbound.expiry())));
-        } else {
-            copy(move instanceof Outcome.HandOn handOn ? new Place.Owner(handOn.owner()) : new Place.Others());
-        }
-        finish(Ending.of(move));
-    }
-
-    private void copy(Place place) throws InterruptedException {
-        pipeline.retrier()
-                .insist(place instanceof Place.Parked ? "park a message" : "hand a message on", () -> {
-                    inbound.keepAlive();
-                    copyWithRoom(place);
-                    return true;
-                });
-    }
-
-    /** The note gives way before the message does. */
-    private void copyWithRoom(Place place) throws Exception {
+    /** The broker delivers the message again at once, and what went wrong may go wrong each time. */
+    private void slowDown() {
         try {
-            inbound.copyTo(place);
-        } catch (NoRoomException e) {
-            Optional<Note> shorter = place instanceof Place.Parked copy ? copy.note().shorter() : Optional.empty();
-            copyWithRoom(new Place.Parked(shorter.orElseThrow(() -> e)));
-        }
-    }
-
-    private void finish(Ending ending) throws Exception {
-        try {
-            inbound.acknowledge();
+            waiting.pause(recovery.policy().maxRetryDelay());
         } catch (Exception e) {
-            LOG.warn("The consumer of {} could not acknowledge a message, which may come again", pipeline.place(), e);
+            LOG.debug("The consumer of {} gives the message back without a pause", pipeline.place(), e);
         }
-        if (inJournal) {
-            memory.clear(key());
-        }
-        count(ending);
     }
 
-    private void giveBack(int failures, boolean tellReplicas) throws Exception {
-        if (inJournal) {
-            memory.clear(key());
-        }
-        if (failures > 0 && lastFailure != null) {
-            String line = History.failed(failures, lastFailure);
-            memory.remember(key(), line);
-            if (tellReplicas) {
-                memory.add(key(), line);
-            }
-        }
-        inbound.giveBack();
-    }
-
-    /** The consumer is stopping, or the broker has taken the message back. */
+    /** The consumer is stopping, the broker has taken the message back, or one of its verbs has failed. */
     private void leave() {
         try {
-            if (trial != null && !replay && inbound.isLastDelivery() && inbound.canRunAgain()) {
-                carryOut(recovery.stopped(trial));
-                return;
+            if (!settlement.isSettled()
+                    && trial != null
+                    && !replay
+                    && inbound.isLastDelivery()
+                    && inbound.canRunAgain()) {
+                settlement.carryOut(recovery.stopped(trial), trial, lastFailure);
             }
         } catch (Exception e) {
             LOG.error("The consumer of {} could not park a message that will not come again", pipeline.place(), e);
         }
+        if (settlement.isSettled()) {
+            return;
+        }
         try {
-            giveBack(trial == null || replay ? 0 : trial.failures(), false);
+            if (trial != null && !replay && lastFailure != null) {
+                settlement.giveBackAfter(trial.failures(), lastFailure, false);
+            } else {
+                settlement.giveBack();
+            }
         } catch (Exception e) {
             LOG.debug("The broker takes a message of {} back by itself", pipeline.place(), e);
         }
-    }
-
-    private void count(Ending ending) {
-        for (int i = inbound.size(); i > 0; i--) {
-            selecting.tally().count(ending);
-        }
-    }
-
-    /** Parks a message for good that was set aside, without another attempt. */
-    void retire(String detail) {
-        lastFailure = notedFailure();
-        settle(() -> carryOut(recovery.giveUp(detail)));
     }
 }

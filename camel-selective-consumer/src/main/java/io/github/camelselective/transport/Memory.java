@@ -57,11 +57,13 @@ final class Memory {
         return attempt(() -> journal.read(key));
     }
 
-    void add(String key, String line) {
-        var unused = attempt(() -> {
+    /** Returns whether the broker has the line. */
+    boolean add(String key, String line) {
+        Optional<Boolean> added = attempt(() -> {
             journal.add(key, line);
             return true;
         });
+        return added.isPresent();
     }
 
     void clear(String key) {

@@ -9,6 +9,7 @@ import io.github.camelselective.guard.Outcome;
 import io.github.camelselective.guard.Recovery;
 import io.github.camelselective.guard.RetryPolicy;
 import io.github.camelselective.guard.Trial;
+import io.github.camelselective.guard.Verdict;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
@@ -23,7 +24,6 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -144,9 +144,10 @@ public final class Pipeline {
             String subscriber = storage.anonymous()
                     ? Objects.requireNonNullElse(owner.routeId(), "poll") + "@" + InetAddressUtil.getLocalHostNameSafe()
                     : null;
+            Memory memory = new Memory(owner.place(), storage.journal());
             running = new Running(
-                    new Memory(owner.place(), storage.journal()),
-                    new Replays(this, storage, subscriber == null ? owner.share() : subscriber),
+                    memory,
+                    new Replays(this, storage, memory, subscriber == null ? owner.share() : subscriber),
                     subscriber,
                     context.getExecutorServiceManager().newSingleThreadExecutor(this, "SelectiveReplays"));
         }
@@ -242,11 +243,11 @@ public final class Pipeline {
                 .with(SelectiveConstants.SUBSCRIBER, requireNonNull(running).subscriber());
     }
 
-    Attempt inRoute(boolean replay, Supplier<Attempt> attempt) throws InterruptedException {
+    void inRoute(boolean replay, Runnable attempt) throws InterruptedException {
         Lock lock = replay && !owner.polled() ? route.writeLock() : route.readLock();
         lock.lockInterruptibly();
         try {
-            return attempt.get();
+            attempt.run();
         } finally {
             lock.unlock();
             // A route may leave the flag set, and a client would then drop the acknowledgement.
@@ -254,20 +255,32 @@ public final class Pipeline {
         }
     }
 
-    /** An outage is logged once, and not with each of its failures. */
-    void logFailure(Trial trial, Failure failure, boolean wasOutage) {
+    /** Has a failure judged, and logs it. An outage is logged once, and not with each of its failures. */
+    Verdict judge(Trial trial, Failure failure, boolean lastChance) {
+        Recovery current = recovery;
+        boolean wasOutage;
+        boolean isOutage;
+        Verdict verdict;
+        // Of several threads that fail at once, only one may find that it has begun the outage.
+        synchronized (current) {
+            wasOutage = current.isOutage();
+            verdict = current.failed(trial, failure, lastChance, now());
+            isOutage = current.isOutage();
+        }
         if (wasOutage) {
             LOG.debug("In {}, an attempt failed during the outage: {}", owner.place(), failure.exception());
-        } else if (recovery.isOutage()) {
+        } else if (isOutage) {
             LOG.error(
                     "In {}, every message fails, so the route's target seems to be down. The consumer now tries one"
                             + " message every {} ms until one succeeds. The last exception: {}",
                     owner.place(),
                     policy.maxRetryDelay(),
                     failure.exception());
+            replays().save();
             replays().wake();
         } else {
             LOG.info("In {}, attempt {} at a message failed: {}", owner.place(), trial.failures(), failure.exception());
         }
+        return verdict;
     }
 }

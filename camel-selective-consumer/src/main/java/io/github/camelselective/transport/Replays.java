@@ -4,33 +4,30 @@ import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.guard.Recovery;
 import io.github.camelselective.guard.SetAside;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Brings back what outages have set aside. It runs the parked copies through the route itself, so a replay reaches
- * this consumer and no other. The journal holds the names of the streaks that still have copies, for the next start.
+ * this consumer and no other. Its own thread makes a {@link #pass} over all of them once an outage is over, and {@link
+ * #tryOne tries one} now and then during an outage that has no new messages.
  */
 final class Replays implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Replays.class);
-    private static final Pattern STREAK = Pattern.compile("\\p{Alnum}{1,40}");
-
-    /** How often the journal is read for what a replica has left behind. */
-    private static final long LOOK_EVERY = 30_000;
-
+    private static final String JOB = "replay what an outage set aside";
     private static final long FIRST_PAUSE = 200;
+    private static final long ASK_AGAIN = 10;
 
     /** A copy that a replica's cursor holds is invisible, so one pass that finds nothing proves little. */
     private static final int EMPTY_PASSES = 5;
@@ -38,26 +35,27 @@ final class Replays implements Runnable {
     private final Pipeline pipeline;
     private final Recovery recovery;
     private final SetAside setAside;
-    private final Storage storage;
-    private final String key;
+    private final ParkedCursor.Opener parkingPlace;
+    private final OutageJournal journal;
     private final Semaphore wakings = new Semaphore(0);
 
     /** Some brokers hide a message from every cursor but the one that has come to it. */
     private final Lock oneCursor = new ReentrantLock();
 
-    private volatile long lookAt = Long.MIN_VALUE;
-    private volatile long passAt = Long.MIN_VALUE;
-    private long lookPause = FIRST_PAUSE;
+    /** The count of {@link SetAside#additions} when the last pass began. */
+    private long passedUpTo = -1;
+
+    private long passAt;
     private int emptyPasses;
     private int idleAttempts;
 
     /** Takes the name that tells this consumer and its replicas from the others that use the journal. */
-    Replays(Pipeline pipeline, Storage storage, String owner) {
+    Replays(Pipeline pipeline, Storage storage, Memory memory, String owner) {
         this.pipeline = pipeline;
         this.recovery = pipeline.recovery();
         this.setAside = recovery.setAside();
-        this.storage = storage;
-        this.key = "outages " + owner;
+        this.parkingPlace = storage.parked();
+        this.journal = new OutageJournal(memory, recovery, owner, storage.anonymous());
     }
 
     static String newStreakName() {
@@ -65,39 +63,26 @@ final class Replays implements Runnable {
     }
 
     void wake() {
-        passAt = Long.MIN_VALUE;
         wakings.release();
     }
 
     /** No key goes on until the journal has been read again. */
     void lookAgain() {
-        lookAt = Long.MIN_VALUE;
+        journal.lookAgain();
         setAside.distrust();
         wake();
     }
 
-    /** Called before a copy of this streak is parked. Returns whether that sets it aside. */
-    boolean record(String streak) {
-        if (!setAside.streaks().contains(streak)) {
-            return false;
-        }
-        if (!pipeline.memory().read(key).orElse(List.of()).contains(streak)) {
-            pipeline.memory().add(key, streak);
-        }
-        return true;
-    }
-
-    /** Parking may have taken so long that the streak was thought to be over. */
-    void landed(String streak) {
-        recovery.adopt(List.of(streak));
-        wake();
+    /** Writes in the journal what is set aside. If that fails, the thread of the replays tries again later. */
+    void save() {
+        journal.save();
     }
 
     @Override
     public void run() {
         try {
             while (!pipeline.retrier().isStopping()) {
-                long pause = pipeline.retrier().insistPatiently("replay what an outage set aside", this::step);
+                long pause = pipeline.retrier().insistPatiently(JOB, this::step);
                 if (wakings.tryAcquire(pause, TimeUnit.MILLISECONDS)) {
                     wakings.drainPermits();
                 }
@@ -109,68 +94,60 @@ final class Replays implements Runnable {
 
     /** Does what is due, and returns how long to wait. */
     private long step() throws Exception {
-        long upTo = setAside.additions();
-        if (Pipeline.now() >= lookAt) {
-            look();
+        try {
+            long upTo = setAside.additions();
+            long untilLook = journal.lookIfDue();
+            if (setAside.streaks().isEmpty()) {
+                setAside.replayed(upTo, Set.of());
+                return untilLook;
+            }
+            if (!pipeline.isSuspended()) {
+                replayIfDue();
+            }
+            return Math.min(FIRST_PAUSE, recovery.policy().maxRetryDelay() / 4 + 1);
+        } catch (CancellationException e) {
+            if (pipeline.retrier().isStopping()) {
+                throw e;
+            }
+            throw new ExecutionException(e);
+        } catch (Error e) {
+            // If this thread ended, the keys that wait for it would wait for ever, with the health check up.
+            throw new ExecutionException(e);
         }
-        if (setAside.streaks().isEmpty()) {
-            setAside.replayed(upTo);
-            return Math.min(LOOK_EVERY, Math.max(0, lookAt - Math.min(lookAt, Pipeline.now())));
-        }
-        if (pipeline.isSuspended()) {
-            return FIRST_PAUSE;
-        }
+    }
+
+    private void replayIfDue() throws Exception {
         if (recovery.needsIdleAttempt(Pipeline.now())) {
             tryOne();
-        } else if (!recovery.isOutage() && Pipeline.now() >= passAt) {
+        } else if (!recovery.isOutage() && (setAside.additions() != passedUpTo || Pipeline.now() >= passAt)) {
             pass();
         }
-        return Math.min(FIRST_PAUSE, recovery.policy().maxRetryDelay() / 4 + 1);
-    }
-
-    private void look() {
-        // Two anonymous subscribers can have one name, so each adopts only what it finds at its start.
-        lookAt = storage.anonymous() ? Long.MAX_VALUE : Pipeline.now() + LOOK_EVERY;
-        if (adoptFromJournal()) {
-            lookPause = FIRST_PAUSE;
-        } else {
-            lookAt = Math.min(lookAt, Pipeline.now() + lookPause);
-            lookPause = Math.min(2 * lookPause, LOOK_EVERY);
-        }
-    }
-
-    private boolean adoptFromJournal() {
-        Optional<List<String>> lines = pipeline.memory().read(key);
-        lines.ifPresent(found ->
-                recovery.adopt(found.stream().filter(STREAK.asMatchPredicate()).toList()));
-        return lines.isPresent();
     }
 
     /** Replays everything, oldest first, until the outage returns. */
     private void pass() throws Exception {
         long upTo = setAside.additions();
+        passedUpTo = upTo;
         passAt = Pipeline.now();
-        Visit visit = visit(parked -> {
-            String streak = String.valueOf(parked.message().headers().get(SelectiveConstants.STREAK));
-            Handling handling = new Handling(pipeline, parked.inbound(), parked.message());
-            if (setAside.isOvertaken(parked.inbound().orderKey(), streak)) {
-                handling.retire("it failed, and a later message of its key was processed");
-            } else {
-                handling.run();
+        Set<String> keysLeft = new HashSet<>();
+        Visit visit = visitAlone(parked -> {
+            String key = parked.inbound().orderKey();
+            // A message that stays set aside keeps the later ones of its key there.
+            if (!keysLeft.contains(key) && !handling(parked).run() && key != null) {
+                keysLeft.add(key);
             }
             return !recovery.isOutage() && !pipeline.isStopping();
         });
         if (!visit.complete()) {
             return;
         }
-        setAside.replayed(upTo);
+        setAside.replayed(upTo, keysLeft);
         emptyPasses = visit.ours() + visit.others() > 0 ? 0 : emptyPasses + 1;
-        passAt = Pipeline.now() + (visit.ours() == 0 && visit.others() > 0 ? LOOK_EVERY : FIRST_PAUSE << emptyPasses);
+        boolean onlyOthers = visit.ours() == 0 && visit.others() > 0;
+        passAt = Pipeline.now() + (onlyOthers ? OutageJournal.LOOK_EVERY : FIRST_PAUSE << emptyPasses);
         if (emptyPasses >= EMPTY_PASSES) {
             emptyPasses = 0;
-            if ((storage.anonymous() || adoptFromJournal()) && setAside.close(upTo)) {
-                pipeline.memory().clear(key);
-            }
+            journal.close(upTo);
         }
     }
 
@@ -178,12 +155,12 @@ final class Replays implements Runnable {
     private void tryOne() throws Exception {
         Set<String> keys = new HashSet<>();
         AtomicInteger toSkip = new AtomicInteger(idleAttempts++);
-        Visit visit = visit(parked -> {
-            String orderKey = parked.inbound().orderKey();
-            if ((orderKey != null && !keys.add(orderKey)) || toSkip.getAndDecrement() > 0) {
+        Visit visit = visitAlone(parked -> {
+            String key = parked.inbound().orderKey();
+            if ((key != null && !keys.add(key)) || toSkip.getAndDecrement() > 0) {
                 return true;
             }
-            new Handling(pipeline, parked.inbound(), parked.message()).run();
+            handling(parked).run();
             return false;
         });
         if (visit.complete()) {
@@ -194,28 +171,61 @@ final class Replays implements Runnable {
         }
     }
 
-    /** Tries the oldest message of this key that is set aside, on the caller's turn. Returns whether there is one. */
-    boolean tryOldestOf(String orderKey, Handling.Steps later) throws InterruptedException {
-        return pipeline.retrier()
-                .insistPatiently("replay what an outage set aside", () -> !visit(parked -> {
-                            if (!orderKey.equals(parked.inbound().orderKey())) {
-                                return true;
-                            }
-                            new Handling(pipeline, parked.inbound(), parked.message()).runBefore(later);
-                            return false;
-                        })
-                        .complete());
+    /**
+     * Uses a new message's turn in an outage, on its thread. The oldest message of its key that is set aside is tried
+     * first. The new message is tried, at most once, only if that one fails or there is none.
+     */
+    void tryOldestOf(String key, Waiting waiting, Handling.Steps newMessage) throws Exception {
+        AtomicBoolean tried = new AtomicBoolean();
+        Handling.Steps once = () -> {
+            tried.set(true);
+            newMessage.take();
+        };
+        boolean hasNone = pipeline.retrier().insistPatiently(JOB, () -> {
+            while (!tried.get() && recovery.isOutage()) {
+                if (oneCursor.tryLock()) {
+                    try {
+                        return visit(parked -> !key.equals(parked.inbound().orderKey())
+                                        || (handling(parked).runBefore(once) && recovery.isOutage()))
+                                .complete();
+                    } finally {
+                        oneCursor.unlock();
+                    }
+                }
+                waiting.pause(ASK_AGAIN);
+            }
+            return false;
+        });
+        if (hasNone && recovery.isOutage()) {
+            newMessage.take();
+        }
     }
 
+    private Handling handling(ParkedCursor.Parked parked) {
+        return new Handling(pipeline, parked.inbound(), parked.message());
+    }
+
+    /** How many messages that are set aside a cursor has shown, for this consumer and for other members of its group. */
     private record Visit(int ours, int others, boolean complete) {}
+
+    private Visit visitAlone(Predicate<ParkedCursor.Parked> visitor) throws Exception {
+        oneCursor.lockInterruptibly();
+        try {
+            return visit(visitor);
+        } finally {
+            oneCursor.unlock();
+        }
+    }
 
     /** Shows the visitor this consumer's messages that are set aside, for as long as it returns true. */
     private Visit visit(Predicate<ParkedCursor.Parked> visitor) throws Exception {
         Set<String> streaks = setAside.streaks();
+        if (streaks.isEmpty()) {
+            return new Visit(0, 0, true);
+        }
         int ours = 0;
         int others = 0;
-        oneCursor.lockInterruptibly();
-        try (ParkedCursor cursor = storage.parked().open(new ParkedCursor.Scan(ParkReason.FAILED, true, streaks))) {
+        try (ParkedCursor cursor = parkingPlace.open(new ParkedCursor.Scan(ParkReason.FAILED, true, streaks))) {
             for (ParkedCursor.Parked parked = cursor.next(); parked != null; parked = cursor.next()) {
                 if (!(parked.message().headers().get(SelectiveConstants.STREAK) instanceof String streak)
                         || !streaks.contains(streak)) {
@@ -231,8 +241,6 @@ final class Replays implements Runnable {
                 }
             }
             return new Visit(ours, others, true);
-        } finally {
-            oneCursor.unlock();
         }
     }
 }
