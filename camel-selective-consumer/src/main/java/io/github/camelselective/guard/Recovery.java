@@ -56,6 +56,9 @@ public final class Recovery {
     /** Replays with a key that are parked again. That puts them behind the later messages of their keys. */
     private final Streak movedBack;
 
+    /** It never ends, since a new name after each success would flood the journal. */
+    private final Streak postponed;
+
     /** How many new messages in a row have used up their attempts. */
     private int usedUpInARow;
 
@@ -78,6 +81,7 @@ public final class Recovery {
         this.policy = policy;
         this.streak = new Streak(streakNames, setAside);
         this.movedBack = new Streak(streakNames, setAside);
+        this.postponed = new Streak(streakNames, setAside);
     }
 
     public RetryPolicy policy() {
@@ -289,6 +293,16 @@ public final class Recovery {
         return policy.onFailure() == OnFailure.DROP
                 ? new Verdict.Drop("its consumer stopped")
                 : setAside(trial, "a stop set it aside, and its consumer replays it at the next start");
+    }
+
+    /** The verdict on a message that its consumer has no room or no time to try, and that would not come again. */
+    public synchronized Verdict postpone(Trial trial) {
+        if (policy.onFailure() == OnFailure.DROP) {
+            return new Verdict.Drop("its consumer had no room or no time for it");
+        }
+        String name = postponed.join(trial);
+        postponed.setAside();
+        return new Verdict.Park("a full buffer or a stop set it aside, and its consumer replays it", name);
     }
 
     /**

@@ -72,6 +72,17 @@ final class Handling {
         settle(() -> settlement.move(move, inbound.delivery().message()));
     }
 
+    /** As {@link #run}, but a message that needs the user's code is set aside without an attempt. */
+    void postpone() {
+        settle(() -> {
+            Outcome outcome = decide();
+            if (outcome != null) {
+                Trial current = trialOf(outcome, History.NONE);
+                settlement.carryOut(recovery.postpone(current), current, null);
+            }
+        });
+    }
+
     private boolean settle(Steps steps) {
         try {
             steps.take();

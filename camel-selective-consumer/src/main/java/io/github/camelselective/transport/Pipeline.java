@@ -83,6 +83,14 @@ public final class Pipeline {
         new Handling(this, inbound, null).run();
     }
 
+    /**
+     * Sets a message aside for a replay, without an attempt, and settles it. For a broker that keeps nothing, when the
+     * consumer's buffer is full or it is stopping. It throws nothing.
+     */
+    public void postpone(Inbound inbound) {
+        new Handling(this, inbound, null).postpone();
+    }
+
     /** Hands on or parks a message that was taken from a shared queue on behalf of no route, and settles it. */
     public void sweep(Inbound inbound) throws Exception {
         new Handling(this, inbound, null).move(selecting.guard().dispose(inbound.delivery()));
