@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.camelselective.selector.Internal;
-import io.nats.client.Message;
+import io.nats.client.impl.Headers;
 import io.nats.client.impl.SocketDataPortWithWriteTimeout;
 import io.nats.client.support.IncomingHeadersProcessor;
 import java.io.BufferedInputStream;
@@ -39,11 +39,9 @@ public final class LenientPort extends SocketDataPortWithWriteTimeout {
     private int bodyLeft;
 
     /** A message's headers, with the wrapped lines read as UTF-8. */
-    static Map<String, List<String>> headersOf(Message message) {
+    static Map<String, List<String>> unwrap(Headers received) {
         Map<String, List<String>> headers = new HashMap<>();
-        if (message.hasHeaders()) {
-            message.getHeaders().forEach((name, values) -> headers.put(name, new ArrayList<>(values)));
-        }
+        received.forEach((name, values) -> headers.put(name, new ArrayList<>(values)));
         List<String> wrapped = headers.remove(RAW);
         for (String hex : wrapped == null ? List.<String>of() : wrapped) {
             if (hex.length() % 2 == 0 && HEX.matcher(hex).matches()) {

@@ -6,16 +6,20 @@ import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import io.nats.client.Connection;
 import io.nats.client.ConnectionListener;
+import io.nats.client.JetStreamApiException;
+import io.nats.client.JetStreamManagement;
 import io.nats.client.Nats;
 import io.nats.client.Options;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.nats.NatsConfiguration;
+import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.support.ResourceHelper;
 import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +31,23 @@ final class Link {
     private static final Logger LOG = LoggerFactory.getLogger(Link.class);
     private static final Pattern LOGIN = Pattern.compile("//[^\\s,]*@");
     private static final long PROOF_MILLIS = 2_000;
+    private static final int NOT_FOUND = 404;
+
+    /** A permission that only parking or the journal lacks. Their failures are reported for as long as they last. */
+    private static final Pattern OF_PARKING =
+            Pattern.compile("Publish to \"(\\$JS\\.API\\.(STREAM|DIRECT|INFO)|\\$KV\\.|selective[._])");
 
     private final NatsSetup setup;
     private final ConnectionListener listener = this::changed;
     private volatile @Nullable Connection connection;
     private volatile boolean unproven;
+    private volatile @Nullable String refusal;
+    private @Nullable ScheduledExecutorService timer;
+
+    @FunctionalInterface
+    interface Request<T> {
+        T send() throws IOException, JetStreamApiException;
+    }
 
     Link(NatsSetup setup) {
         this.setup = setup;
@@ -39,6 +55,54 @@ final class Link {
 
     Connection get() {
         return requireNonNull(connection, "The consumer has stopped");
+    }
+
+    /** Fails at once while the connection is down, where a request would wait for its timeout. */
+    JetStreamManagement streams() throws IOException {
+        Connection open = connection;
+        if (open == null || open.getStatus() != Connection.Status.CONNECTED) {
+            throw new IOException("The connection to NATS is lost");
+        }
+        rememberRefusal();
+        return open.jetStreamManagement();
+    }
+
+    /** Returns null when the stream, consumer or message that the request names does not exist. */
+    static <T> @Nullable T orNull(Request<T> request) throws IOException, JetStreamApiException {
+        try {
+            return request.send();
+        } catch (JetStreamApiException e) {
+            if (e.getErrorCode() == NOT_FOUND) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    /** How many replicas a new stream gets: as many as the one that is consumed. */
+    int replicas() throws IOException, JetStreamApiException {
+        return setup.isJetStream()
+                ? streams().getStreamInfo(setup.stream()).getConfiguration().getReplicas()
+                : 1;
+    }
+
+    /** For what the server must be told again and again. It ends with the connection. */
+    synchronized ScheduledExecutorService timer() {
+        if (timer == null) {
+            timer = threads().newSingleThreadScheduledExecutor(this, "SelectiveNatsProgress");
+        }
+        return timer;
+    }
+
+    private synchronized void stopTimer() {
+        if (timer != null) {
+            threads().shutdownNow(timer);
+            timer = null;
+        }
+    }
+
+    private ExecutorServiceManager threads() {
+        return setup.source().context().getExecutorServiceManager();
     }
 
     void open() throws Exception {
@@ -56,6 +120,7 @@ final class Link {
                     "Check servers and the credentials.");
         }
         unproven = false;
+        refusal = null;
         opened.clearLastError();
         opened.addConnectionListener(listener);
         connection = opened;
@@ -82,7 +147,7 @@ final class Link {
     void confirm() throws InterruptedException, TimeoutException {
         get().flush(get().getOptions().getConnectionTimeout());
         String error = lastError();
-        if (error != null) {
+        if (error != null && !OF_PARKING.matcher(error).find()) {
             throw new SetupException(
                     "The NATS server refused: " + error + ".",
                     "Change the user's permissions or limits, or the subject.");
@@ -107,15 +172,30 @@ final class Link {
             return Optional.of(
                     "The connection to NATS is " + (open.getStatus() == Connection.Status.CLOSED ? "closed" : "lost"));
         }
-        return Optional.ofNullable(lastError())
-                .filter(error -> error.contains("Permissions Violation") || error.contains("maximum subscriptions"))
-                .map(error -> "The NATS server refused: " + error);
+        rememberRefusal();
+        return Optional.ofNullable(refusal).map(error -> "The NATS server refused: " + error);
+    }
+
+    /** The client keeps only the last error, and the next request may replace it. */
+    private void rememberRefusal() {
+        String error = lastError();
+        if (error != null
+                && (error.contains("Permissions Violation") || error.contains("maximum subscriptions"))
+                && !OF_PARKING.matcher(error).find()) {
+            refusal = error;
+        }
+    }
+
+    void forgetErrors() {
+        get().clearLastError();
+        refusal = null;
     }
 
     private void changed(Connection changed, ConnectionListener.Events event) {
         if (event == ConnectionListener.Events.DISCONNECTED) {
             unproven = true;
             changed.clearLastError();
+            refusal = null;
         } else if (event == ConnectionListener.Events.RESUBSCRIBED && prove(changed)) {
             unproven = false;
             LOG.warn(
@@ -156,6 +236,7 @@ final class Link {
     }
 
     void close() throws InterruptedException {
+        stopTimer();
         Connection open = connection;
         if (open == null) {
             return;

@@ -1,11 +1,16 @@
 package io.github.camelselective.transport.nats;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelselective.plan.Plan;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
+import io.github.camelselective.transport.Storage;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +19,7 @@ final class NatsChannel implements Channel {
     private final NatsSetup setup;
     private final NatsPlanner planner;
     private final Link link;
-    private final StreamCursor cursor;
+    private final ServerConsumer onServer;
     private volatile Plan plan;
     private volatile @Nullable SubjectConsumer consumer;
 
@@ -22,7 +27,7 @@ final class NatsChannel implements Channel {
         this.setup = setup;
         this.planner = new NatsPlanner(setup);
         this.link = new Link(setup);
-        this.cursor = new StreamCursor(setup, link);
+        this.onServer = new ServerConsumer(setup, link);
         this.plan = planner.plan();
     }
 
@@ -37,7 +42,7 @@ final class NatsChannel implements Channel {
             // The start may yet be refused, and nothing would close a connection that was kept for it.
             link.open();
             try {
-                plan = cursor.chooseFilter(planner);
+                plan = onServer.chooseFilter(planner);
             } finally {
                 link.close();
             }
@@ -48,7 +53,7 @@ final class NatsChannel implements Channel {
     public @Nullable Object group() {
         var nats = setup.nats();
         Object server = nats.getConnection() == null ? nats.getServers() : nats.getConnection();
-        String name = setup.isJetStream() ? setup.durable() : setup.queue();
+        String name = setup.sharedName();
         List<Object> key = Arrays.asList(server, setup.isJetStream() ? setup.stream() : null, name);
         return name == null ? null : new Group(key, setup.isJetStream(), setup.pattern());
     }
@@ -77,10 +82,19 @@ final class NatsChannel implements Channel {
     }
 
     @Override
-    public Consumer createConsumer(Gate gate) {
+    public Storage storage() {
+        Map<String, FailedCursor.Bookmark> bookmarks = new ConcurrentHashMap<>();
+        return new Storage(
+                new NatsJournal(setup, link),
+                scan -> new FailedCursor(requireNonNull(consumer), scan, bookmarks),
+                setup.sharedName() == null);
+    }
+
+    @Override
+    public Consumer createConsumer(Pipeline pipeline) {
         SubjectConsumer created = setup.isJetStream()
-                ? new StreamConsumer(setup, link, gate, cursor)
-                : new CoreConsumer(setup, link, gate, planner.subjects());
+                ? new StreamConsumer(setup, link, pipeline, onServer)
+                : new CoreConsumer(setup, link, pipeline, planner.subjects());
         consumer = created;
         return created;
     }

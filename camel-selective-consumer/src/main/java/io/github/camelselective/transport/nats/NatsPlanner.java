@@ -81,9 +81,6 @@ final class NatsPlanner {
             warnings.add("No subject can satisfy the selector, so the route gets nothing. A token is text that is never"
                     + " empty, and holds no dot or space.");
         }
-        if (!setup.isJetStream() && setup.source().written().contains("maxdeliveries")) {
-            warnings.add("maxDeliveries has no effect, because core NATS delivers at most once. Use JetStream.");
-        }
         return new Plan(
                 everything ? null : "subjects " + given,
                 message -> {
@@ -100,12 +97,16 @@ final class NatsPlanner {
     }
 
     private List<String> uses() {
-        if (!setup.isJetStream()) {
-            return setup.queue() == null ? List.of() : List.of("queue group " + setup.queue());
+        List<String> uses = new ArrayList<>();
+        if (setup.isJetStream()) {
+            uses.add("stream " + setup.stream());
+            uses.add(setup.durable() == null ? "an ephemeral consumer" : "durable consumer " + setup.durable());
+        } else if (setup.queue() != null) {
+            uses.add("queue group " + setup.queue());
         }
-        return List.of(
-                "stream " + setup.stream(),
-                setup.durable() == null ? "an ephemeral consumer" : "durable consumer " + setup.durable(),
-                "subjects " + setup.failedSubjects() + " for what keeps failing");
+        if (setup.source().parks()) {
+            uses.add("subjects " + setup.failedSubjects() + " for what keeps failing");
+        }
+        return uses;
     }
 }

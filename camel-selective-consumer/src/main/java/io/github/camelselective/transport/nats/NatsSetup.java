@@ -15,12 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer's options, ours and camel-nats's, and the refusal of those that cannot work. */
 record NatsSetup(Source source, NatsEndpoint endpoint, SubjectPattern pattern) {
+    /** What the default subjects of parked copies start with. */
+    static final String FAILED = "selective.failed.";
+
+    /** Stands for the stream's name in the names of what core NATS parks. */
+    private static final String CORE = "selective_core";
+
     private static final Pattern NAME = Pattern.compile("[!-~&&[^.*>/\\\\]]+");
     private static final String OF_A_CONNECTION = "servers reconnect reconnectTimeWait maxReconnectAttempts pedantic"
             + " verbose pingInterval maxPingsOut connectionTimeout requestCleanupInterval noRandomizeServers noEcho"
             + " secure sslContextParameters credentialsFilePath traceConnection";
     private static final String OF_JETSTREAM =
-            "jetstreamName durableName consumerConfiguration pullSubscription failedQueue";
+            "jetstreamName durableName consumerConfiguration pullSubscription";
 
     static NatsSetup of(Source source) {
         source.isShared(false);
@@ -37,6 +43,7 @@ record NatsSetup(Source source, NatsEndpoint endpoint, SubjectPattern pattern) {
         if (setup.isJetStream()) {
             setup.checkJetStream();
         }
+        setup.checkFailedQueue();
         return setup;
     }
 
@@ -68,9 +75,32 @@ record NatsSetup(Source source, NatsEndpoint endpoint, SubjectPattern pattern) {
         return nats().getDurableName() == null ? queue() : nats().getDurableName() + "-durable";
     }
 
+    /** The name by which replicas share the work, or null for a subscriber that is alone. */
+    @Nullable
+    String sharedName() {
+        return isJetStream() ? durable() : queue();
+    }
+
+    /** What is consumed, in words that are the same for replicas and after a restart. The journal is filed under it. */
+    String subscription() {
+        if (isJetStream()) {
+            return stream() + (durable() == null ? " " + pattern.wildcards() : "/" + durable());
+        }
+        return pattern.wildcards() + (queue() == null ? "" : "/" + queue());
+    }
+
     /** A failed message is parked under this, followed by its own subject. */
     String failedPrefix() {
-        return Objects.requireNonNullElse(source.options().getFailedQueue(), "selective.failed." + stream());
+        return Objects.requireNonNullElse(source.options().getFailedQueue(), FAILED + parkingName());
+    }
+
+    /** The stream that is created when none holds the default subjects. */
+    String failedStream() {
+        return parkingName() + "_failed";
+    }
+
+    private String parkingName() {
+        return isJetStream() ? stream() : CORE;
     }
 
     Subject failedSubjects() {
@@ -89,12 +119,21 @@ record NatsSetup(Source source, NatsEndpoint endpoint, SubjectPattern pattern) {
             throw new SetupException(
                     "A headersOnly consumer would select and park messages without their bodies.", "Turn it off.");
         }
-        long needed = source.options().getMaxDeliveries() + 1L + StreamDelivery.SPARE_DELIVERIES;
-        if (consumer.getMaxDeliver() > 0 && consumer.getMaxDeliver() < needed) {
+        if (consumer.getMaxDeliver() > 0) {
             throw new SetupException(
-                    "With a maxDeliver of " + consumer.getMaxDeliver()
-                            + ", the server could give a message up before it is parked.",
-                    "Raise it to " + needed + ", or lower maxDeliveries.");
+                    "With a maxDeliver of " + consumer.getMaxDeliver() + ", the server would give up messages that"
+                            + " were only waiting in the consumer at each stop or crash.",
+                    "Remove that limit, or use a new durable name. maxDeliveries limits the attempts.");
+        }
+    }
+
+    private void checkFailedQueue() {
+        if (source.options().getFailedQueue() != null
+                && (SubjectPattern.parse(failedPrefix()).wildcards().hasWildcard()
+                        || failedSubjects().overlaps(pattern.wildcards()))) {
+            throw new SetupException(
+                    "failedQueue must be a subject without wildcards, apart from the one that is consumed.",
+                    "Leave it out to park under " + FAILED + parkingName() + ".");
         }
     }
 
@@ -129,14 +168,6 @@ record NatsSetup(Source source, NatsEndpoint endpoint, SubjectPattern pattern) {
         }
         if (nats().isPullSubscription()) {
             refuse("has no effect on a pull consumer.", "Replicas share one by its durableName.", "queueName");
-        }
-        SubjectPattern failed = SubjectPattern.parse(failedPrefix());
-        if (failed.wildcards().hasWildcard()
-                || (source.options().getFailedQueue() != null
-                        && failedSubjects().overlaps(pattern.wildcards()))) {
-            throw new SetupException(
-                    "failedQueue must be a subject without wildcards, apart from the one that is consumed.",
-                    "Leave it out to park under selective.failed." + stream() + ".");
         }
         ConsumerConfiguration given = nats().getConsumerConfiguration();
         if (given != null) {

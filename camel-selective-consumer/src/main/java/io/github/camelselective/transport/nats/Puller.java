@@ -9,7 +9,7 @@ import java.time.Duration;
 /**
  * Asks a pull consumer for messages, in batches that grow while the route keeps up.
  *
- * <p>A message that is fetched and never run has still used a delivery, so a slow route takes one at a time. The
+ * <p>A message that is fetched is withheld from the replicas, so a slow route takes one at a time. The
  * client's own loops have a fixed batch, and hide what they hold from the reports of progress.
  */
 final class Puller {

@@ -2,7 +2,7 @@ package io.github.camelselective.transport.nats;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
 import io.nats.client.Dispatcher;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.Message;
@@ -18,8 +18,9 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,8 +31,7 @@ final class StreamConsumer extends SubjectConsumer {
     private static final long CHECK_EVERY_MILLIS = 5_000;
     private static final int PULL_EXPIRED = 408;
 
-    private final Gate gate;
-    private final StreamCursor cursor;
+    private final ServerConsumer onServer;
     private final Set<Message> inHand = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
     /** Where an ephemeral consumer goes on if the server forgets it: the first of these, or else {@link #next}. */
@@ -39,33 +39,38 @@ final class StreamConsumer extends SubjectConsumer {
 
     private long next;
     private long checkAt;
-    private ConsumerConfiguration config = ConsumerConfiguration.builder().build();
     private @Nullable Puller puller;
-    private @Nullable ScheduledExecutorService reminder;
+    private @Nullable Future<?> reminder;
     private @Nullable Dispatcher dispatcher;
     private volatile @Nullable String trouble;
     private volatile boolean paused;
 
-    StreamConsumer(NatsSetup setup, Link link, Gate gate, StreamCursor cursor) {
-        super(setup, link, gate);
-        this.gate = gate;
-        this.cursor = cursor;
+    StreamConsumer(NatsSetup setup, Link link, Pipeline pipeline, ServerConsumer onServer) {
+        super(setup, link, pipeline);
+        this.onServer = onServer;
+    }
+
+    @Override
+    String origin() {
+        return setup.stream() + "/" + onServer.name();
     }
 
     @Override
     void subscribe(Dispatcher dispatcher) throws Exception {
         this.dispatcher = dispatcher;
         paused = false;
-        ConsumerInfo info = cursor.attach(setup.durable() == null ? resumeAt() : 0);
-        config = info.getConsumerConfiguration();
+        ConsumerInfo info = onServer.attach(setup.durable() == null ? resumeAt() : 0);
+        ConsumerConfiguration config = info.getConsumerConfiguration();
         next = Math.max(next, info.getDelivered().getStreamSequence() + 1);
         trouble = null;
         checkAt = now() + CHECK_EVERY_MILLIS;
-        long period = Math.max(1, requireNonNull(config.getAckWait()).toMillis() / 3);
-        reminder = threads().newSingleThreadScheduledExecutor(this, "SelectiveNatsProgress");
-        var unused = reminder.scheduleWithFixedDelay(this::reportProgress, period, period, TimeUnit.MILLISECONDS);
+        // On a consumer with a backoff, the server waits that long for an acknowledgement instead.
+        Duration shortestWait = config.getBackoff().stream()
+                .reduce(requireNonNull(config.getAckWait()), BinaryOperator.minBy(Duration::compareTo));
+        long period = Math.max(1, shortestWait.toMillis() / 3);
+        reminder = link.timer().scheduleWithFixedDelay(this::reportProgress, period, period, TimeUnit.MILLISECONDS);
         if (setup.nats().isPullSubscription()) {
-            puller = new Puller(link, dispatcher, setup.stream(), cursor.name(), config);
+            puller = new Puller(link, dispatcher, setup.stream(), onServer.name(), config);
             puller.pullIfDue();
         } else {
             bind();
@@ -73,7 +78,7 @@ final class StreamConsumer extends SubjectConsumer {
     }
 
     private void bind() throws IOException, JetStreamApiException {
-        PushSubscribeOptions options = PushSubscribeOptions.bind(setup.stream(), cursor.name());
+        PushSubscribeOptions options = PushSubscribeOptions.bind(setup.stream(), onServer.name());
         link.get().jetStream().subscribe(null, setup.queue(), dispatcher, this::arrive, false, options);
     }
 
@@ -123,40 +128,26 @@ final class StreamConsumer extends SubjectConsumer {
             puller.received(message);
         }
         try {
-            if (settle(message)) {
-                message.ack();
-                comingAgain.remove(sequence);
+            if (!isOurs(message)) {
+                acknowledge(message);
+            } else if (isClosing()) {
+                message.nak();
             } else {
-                message.nakWithDelay(
-                        isClosing()
-                                ? Duration.ZERO
-                                : pauseAfter(message.metaData().deliveredCount()));
+                pipeline.deliver(new Delivered(message));
             }
         } finally {
             inHand.remove(message);
         }
     }
 
-    /** Returns whether the message is done with. */
-    private boolean settle(Message message) throws Exception {
-        if (isClosing()) {
-            return false;
-        }
-        // A filter that had to be wider than the endpoint's subject also passes what was never meant for it.
-        if (!setup.pattern().wildcards().matches(Subject.of(NatsView.subjectOf(message)))) {
-            return true;
-        }
-        NatsView view = new NatsView(message, setup.pattern());
-        StreamDelivery delivery = new StreamDelivery(this, gate, message, view);
-        admit(view, delivery, delivery::ended);
-        return delivery.isDone();
+    /** A filter that had to be wider than the endpoint's subject also passes what was never meant for it. */
+    private boolean isOurs(Message message) {
+        return setup.pattern().wildcards().matches(Subject.of(Original.subjectOf(message)));
     }
 
-    private Duration pauseAfter(long deliveries) {
-        List<Duration> backoff = config.getBackoff();
-        return backoff == null || backoff.isEmpty()
-                ? Duration.ofMillis(Math.min(5_000, 50L << Math.min(deliveries, 10)))
-                : backoff.get((int) Math.min(deliveries, backoff.size()) - 1);
+    private void acknowledge(Message message) {
+        message.ack();
+        comingAgain.remove(message.metaData().streamSequence());
     }
 
     @Override
@@ -169,9 +160,9 @@ final class StreamConsumer extends SubjectConsumer {
         paused = false;
     }
 
-    /** What has arrived stays in hand, because giving it back would use up its deliveries. */
+    /** What has arrived stays in hand, because the server would at once deliver again what is given back. */
     private void awaitResumption() throws InterruptedException {
-        while (paused && !isClosing()) {
+        while ((paused || pipeline.retrier().isStopping()) && !isClosing()) {
             Thread.sleep(20);
         }
     }
@@ -195,19 +186,19 @@ final class StreamConsumer extends SubjectConsumer {
     private void check() {
         String found = null;
         try {
-            if (cursor.stored() == null) {
+            if (onServer.stored() == null) {
                 if (setup.durable() != null) {
-                    found = "The stream or its consumer " + cursor.name()
+                    found = "The stream or its consumer " + onServer.name()
                             + " is gone. Restart the route to create a new consumer.";
                 } else {
-                    cursor.attach(resumeAt());
+                    onServer.attach(resumeAt());
                     if (puller == null) {
                         bind();
                     }
                 }
             }
         } catch (IOException | JetStreamApiException | RuntimeException e) {
-            found = "Cannot reach the consumer " + cursor.name() + ": " + e.getMessage();
+            found = "Cannot reach the consumer " + onServer.name() + ": " + e.getMessage();
         }
         if (found != null && trouble == null) {
             LOG.warn("In {}: {}", setup.source().wrapped(), found);
@@ -226,15 +217,47 @@ final class StreamConsumer extends SubjectConsumer {
         if (reminder == null) {
             return;
         }
-        threads().shutdownNow(reminder);
+        reminder.cancel(false);
         reminder = null;
         try {
             if (link.isUp()) {
                 left.forEach(Message::nak);
-                cursor.deleteIfEphemeral();
+                onServer.deleteIfEphemeral();
             }
         } catch (IOException | JetStreamApiException e) {
-            LOG.debug("The server is left to remove the ephemeral consumer {}", cursor.name(), e);
+            LOG.debug("The server is left to remove the ephemeral consumer {}", onServer.name(), e);
+        }
+    }
+
+    /** The reminder keeps it alive, together with the messages that wait behind it. */
+    private final class Delivered extends NatsInbound {
+        private final Message message;
+
+        Delivered(Message message) {
+            super(StreamConsumer.this, message);
+            this.message = message;
+        }
+
+        /** The time tells it from a message of an earlier stream of the same name. */
+        @Override
+        public String id() {
+            return setup.stream() + "/" + message.metaData().streamSequence() + "@"
+                    + message.metaData().timestamp().toInstant().toEpochMilli();
+        }
+
+        @Override
+        public int deliveries() {
+            return (int) Math.min(message.metaData().deliveredCount(), UNCOUNTED - 1);
+        }
+
+        @Override
+        public void acknowledge() {
+            StreamConsumer.this.acknowledge(message);
+        }
+
+        @Override
+        public void giveBack() {
+            message.nak();
         }
     }
 }

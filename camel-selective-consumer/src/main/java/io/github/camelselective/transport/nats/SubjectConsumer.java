@@ -1,7 +1,6 @@
 package io.github.camelselective.transport.nats;
 
-import io.github.camelselective.transport.Gate;
-import io.github.camelselective.transport.GateInbound;
+import io.github.camelselective.transport.Pipeline;
 import io.nats.client.Dispatcher;
 import io.nats.client.Message;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.camel.Exchange;
 import org.apache.camel.Suspendable;
 import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.spi.ShutdownStrategy;
@@ -24,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes messages through the gate one at a time, in the order of their arrival.
+ * Takes messages through the pipeline one at a time, in the order of their arrival.
  *
  * <p>It stands in for camel-nats's consumer, which subscribes in the background, to one subject, and acknowledges what
  * failed. The route runs on a thread of ours, because the client interrupts its own to stop. A suspension never
@@ -32,10 +30,11 @@ import org.slf4j.LoggerFactory;
  */
 abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
     private static final Logger LOG = LoggerFactory.getLogger(SubjectConsumer.class);
-    private static final String INBOUND = "CamelSelectiveInbound";
 
     final NatsSetup setup;
     final Link link;
+    final Pipeline pipeline;
+    final ParkingStream parking;
 
     /** What has arrived. An empty element wakes the worker. */
     final BlockingQueue<Optional<Message>> waiting = new LinkedBlockingQueue<>();
@@ -44,10 +43,13 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
     private @Nullable Dispatcher dispatcher;
     private @Nullable ExecutorService worker;
 
-    SubjectConsumer(NatsSetup setup, Link link, Gate gate) {
-        super(setup.endpoint(), gate.processor(exchange -> (GateInbound) exchange.removeProperty(INBOUND)));
+    SubjectConsumer(NatsSetup setup, Link link, Pipeline pipeline) {
+        // Only the errors that bridgeErrorHandler sends to the route come through this processor.
+        super(setup.endpoint(), pipeline.passThrough(exchange -> name -> null, exchange -> {}));
         this.setup = setup;
         this.link = link;
+        this.pipeline = pipeline;
+        this.parking = new ParkingStream(setup, link);
         if (setup.endpoint().getExceptionHandler() != null) {
             setExceptionHandler(setup.endpoint().getExceptionHandler());
         } else if (setup.endpoint().isBridgeErrorHandler()) {
@@ -55,9 +57,15 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
         }
     }
 
+    /** Where the messages come from, as a parked copy names it. */
+    abstract String origin();
+
+    /** Called at each start, once connected and before anything is subscribed. */
+    void checkServer() {}
+
     abstract void subscribe(Dispatcher dispatcher) throws Exception;
 
-    /** Runs on the client's thread, and must not wait. */
+    /** Runs on the client's thread. */
     abstract void arrive(Message message);
 
     abstract void handle(Message message) throws Exception;
@@ -75,23 +83,8 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
         return closing;
     }
 
-    final ExecutorServiceManager threads() {
+    private ExecutorServiceManager threads() {
         return getEndpoint().getCamelContext().getExecutorServiceManager();
-    }
-
-    /** Takes a message through the gate, and shows {@code after} how the exchange ended. */
-    final void admit(NatsView view, GateInbound inbound, java.util.function.Consumer<Exchange> after) throws Exception {
-        Exchange exchange = createExchange(false);
-        try {
-            view.copyTo(exchange, setup.nats().getHeaderFilterStrategy(), setup.queue());
-            exchange.setProperty(INBOUND, inbound);
-            getProcessor().process(exchange);
-            // A route may leave the flag set, and the client would then drop the acknowledgement or reply.
-            Thread.interrupted();
-            after.accept(exchange);
-        } finally {
-            releaseExchange(exchange, false);
-        }
     }
 
     @Override
@@ -99,6 +92,7 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
         super.doStart();
         closing = false;
         link.open();
+        checkServer();
         listen();
         ExecutorService own = threads().newSingleThreadExecutor(this, "SelectiveNats");
         worker = own;
@@ -106,7 +100,7 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
     }
 
     final void listen() throws Exception {
-        link.get().clearLastError();
+        link.forgetErrors();
         dispatcher = link.get().createDispatcher(this::arrive);
         subscribe(dispatcher);
         if (link.isUp() || worker == null) {
@@ -166,7 +160,7 @@ abstract class SubjectConsumer extends DefaultConsumer implements Suspendable {
         }
     }
 
-    final void unsubscribe() throws InterruptedException, ExecutionException {
+    void unsubscribe() throws InterruptedException, ExecutionException {
         Dispatcher open = dispatcher;
         dispatcher = null;
         if (open != null && open.isActive()) {

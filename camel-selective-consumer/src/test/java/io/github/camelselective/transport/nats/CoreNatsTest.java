@@ -135,7 +135,7 @@ class CoreNatsTest extends OnNats {
 
     @Test
     void onlyARequestThatTheRouteCompletesIsAnswered() throws Exception {
-        routes.consume("a", core() + "pushdown=off&discardTo=log:other?level=OFF&sql=region = 'TW'", exchange -> {
+        routes.consume("a", core() + "maxDeliveries=1&discardTo=log:other?level=OFF&sql=region = 'TW'", exchange -> {
             if ("bad".equals(exchange.getIn().getHeader("tag"))) {
                 throw new IllegalStateException("bad");
             }
@@ -168,9 +168,9 @@ class CoreNatsTest extends OnNats {
     }
 
     @Test
-    void whatASlowRouteDropsIsReported() throws Exception {
+    void withLeaveToDropWhatOverflowsIsReported() throws Exception {
         CountDownLatch release = new CountDownLatch(1);
-        routes.add(builder -> builder.from(core() + "tags=paid").routeId("a").process(exchange -> release.await()));
+        routes.add(builder -> builder.from(core() + "onFailure=drop").routeId("a").process(exchange -> release.await()));
         try (LogCapture log = new LogCapture("io.github.camelselective.transport.nats")) {
             for (int i = 0; i < 75; i++) {
                 server.client().publish(name + ".TW.paid", new byte[1_000_000]);

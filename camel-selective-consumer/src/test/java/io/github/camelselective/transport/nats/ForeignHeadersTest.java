@@ -73,8 +73,9 @@ class ForeignHeadersTest extends OnNats {
         publish(NOWHERE, "a*b.c>d", "NATS/1.0");
 
         await().until(() -> routes.counts("a").failed() == 1);
-        assertThat(server.streams().getMessage(name + "_failed", 1).getSubject())
-                .endsWith("." + name + ".a%2Ab.c%3Ed");
+        var copy = server.streams().getMessage(name + "_failed", 1);
+        assertThat(copy.getSubject()).endsWith("." + name + ".a%2Ab.c%3Ed");
+        assertThat(copy.getHeaders().getFirst("selectiveSubject")).isEqualTo(name + ".a*b.c%3Ed");
     }
 
     @Test

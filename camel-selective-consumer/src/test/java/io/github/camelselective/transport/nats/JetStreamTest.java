@@ -6,6 +6,7 @@ import static io.github.camelselective.testkit.Ledger.NOWHERE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.LogCapture;
 import io.github.camelselective.testkit.NatsServer;
 import io.github.camelselective.transport.SelectiveConstants;
@@ -14,8 +15,14 @@ import io.nats.client.api.ConsumerInfo;
 import io.nats.client.api.MessageInfo;
 import io.nats.client.api.RetentionPolicy;
 import io.nats.client.api.StreamConfiguration;
+import io.nats.client.impl.Headers;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.support.service.ServiceHelper;
 import org.junit.jupiter.api.BeforeEach;
@@ -189,27 +196,97 @@ class JetStreamTest extends OnNats {
         assertThat(copy.getHeaders().getFirst(SelectiveConstants.ORIGIN)).isEqualTo(name + "/d-durable");
         assertThat(copy.getHeaders().getFirst(SelectiveConstants.EXCEPTION)).contains("Unreadable");
         assertThat(copy.getHeaders().getFirst("selectiveNats-Expected-Stream")).isEqualTo(name);
-        assertThat(routes.counts("a").retried()).isEqualTo(1);
+        assertThat(routes.counts("a").retried()).isZero();
     }
 
     @Test
-    void aMessageThatKeptEndingItsConsumerIsParkedWithoutARun() throws Exception {
-        String uri = configured(ConsumerConfiguration.builder()) + "maxDeliveries=1";
-        routes.consume("first", uri);
-        routes.remove("first");
-        store(NOWHERE, "TW.paid");
-        for (int i = 0; i < 2; i++) {
-            server.client().getConsumerContext(name, "d-durable").next().nak();
+    void aHeldMessageAndThoseBehindItOutlastAckWait() throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        store("a", "TW.paid");
+        store("a", "TW.paid");
+
+        routes.consume(
+                "a",
+                configured(ConsumerConfiguration.builder().ackWait(2_000)) + "pullSubscription=false&onFailure=hold",
+                exchange -> {
+                    if (attempts.incrementAndGet() <= 6) {
+                        throw new IllegalStateException("locked");
+                    }
+                });
+
+        awaitAcknowledged();
+        assertAllArrive("a");
+        assertThat(info().getDelivered().getConsumerSequence()).isEqualTo(2);
+    }
+
+    @Test
+    void aCopyIsReplayedAfterItsNeighboursOnBothSidesAreDeleted() throws Exception {
+        AtomicBoolean down = new AtomicBoolean(true);
+        Set<Object> failOnceMore = ConcurrentHashMap.newKeySet();
+        failOnceMore.addAll(List.of("m1", "m2", "m3"));
+        routes.consume("a", durable() + "maxDeliveries=1&maxRetryDelay=100ms", exchange -> {
+            Object id = exchange.getIn().getHeader(Ledger.ID);
+            down.compareAndSet("m5".equals(id), false);
+            if (down.get() || failOnceMore.remove(id)) {
+                throw new IllegalStateException("connection refused");
+            }
+        });
+        for (int i = 0; i < 4; i++) {
+            store("a", "TW.paid");
+        }
+        awaitAcknowledged();
+
+        store("a", "TW.paid");
+
+        assertAllArrive("a");
+    }
+
+    @Test
+    void twoReplicasReplayEachCopyOnce() throws Exception {
+        String uri = durable() + "retryDelay=1ms&maxRetryDelay=10ms";
+        routes.consume("down", uri, exchange -> {
+            throw new IllegalStateException("connection refused");
+        });
+        for (int i = 0; i < 30; i++) {
+            store("group", "TW.paid");
+        }
+        awaitAcknowledged();
+        routes.remove("down");
+        CountDownLatch bothReplay = new CountDownLatch(2);
+
+        for (String id : List.of("one", "two")) {
+            routes.add(builder -> builder.from(uri)
+                    .routeId(id)
+                    .process(exchange -> {
+                        bothReplay.countDown();
+                        bothReplay.await();
+                    })
+                    .process(routes.recordAs("group")));
         }
 
-        routes.consume("a", uri);
+        await().until(() -> NatsKind.parked(server, name, ">").isEmpty());
+        routes.close();
+        assertAllArrive("group");
+    }
 
-        await().until(() -> routes.counts("a").failed() == 1);
-        awaitAcknowledged();
-        assertThat(server.streams().getMessage(name + "_failed", 1).getData())
-                .asString(UTF_8)
-                .isEqualTo("m1");
-        ledger.assertBalanced();
+    @Test
+    void aCopyThatCanNeverBeSentRunsItsRouteNoFurther() throws Exception {
+        AtomicInteger runs = new AtomicInteger();
+        routes.consume("a", durable() + "maxDeliveries=2", exchange -> {
+            runs.incrementAndGet();
+            throw new IllegalStateException("no");
+        });
+        // The copy renames this header, and the message has not a byte to spare.
+        Headers headers = new Headers().put("Nats-Msg-Id", "7");
+        byte[] body = new byte[(int) server.client().getMaxPayload() - headers.serializedLength()];
+
+        server.client().jetStream().publish(name + ".TW.paid", headers, body);
+
+        await().until(() -> routes.health("a").getMessage().orElse("").contains("too large for the server's max_payload"));
+        assertThat(routes.health("a").getState()).isEqualTo(HealthCheck.State.DOWN);
+        routes.remove("a");
+        assertThat(runs).hasValue(2);
+        assertThat(info().getAckFloor().getStreamSequence()).isZero();
     }
 
     @Test

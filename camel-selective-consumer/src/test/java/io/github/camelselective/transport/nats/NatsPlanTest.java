@@ -116,7 +116,7 @@ class NatsPlanTest {
             o?maxMessages=4            | not selected
             o?requestTimeout=4         | for producers
             o?durableName=d            | Add jetstreamEnabled=true
-            o?failedQueue=f            | Add jetstreamEnabled=true
+            o?failedQueue=f.*          | without wildcards
             o?unclaimedQueue=u         | no shared queues
             o?channelMode=shared       | channelMode=own
             o?jetstreamEnabled=true    | Set jetstreamName
@@ -127,7 +127,7 @@ class NatsPlanTest {
             o?JS&consumerConfiguration=#unacked  | explicit acknowledgement
             o?JS&consumerConfiguration=#named    | Set durable
             o?JS&consumerConfiguration=#bodiless | headersOnly
-            o?JS&consumerConfiguration=#limited  | Raise it to 7
+            o?JS&consumerConfiguration=#limited  | Remove that limit
             """)
     void refusesWhatCannotWork(String uri, String words) {
         var beans = routes.context.getRegistry();
@@ -138,7 +138,7 @@ class NatsPlanTest {
                 ConsumerConfiguration.builder().ackPolicy(AckPolicy.None).build());
         beans.bind("named", ConsumerConfiguration.builder().name("n").build());
         beans.bind("bodiless", ConsumerConfiguration.builder().headersOnly(true).build());
-        beans.bind("limited", ConsumerConfiguration.builder().maxDeliver(6).build());
+        beans.bind("limited", ConsumerConfiguration.builder().maxDeliver(100).build());
 
         assertThat(refusal(() -> routes.plan("selective:nats:" + uri.replace("JS", JETSTREAM))))
                 .contains(words);

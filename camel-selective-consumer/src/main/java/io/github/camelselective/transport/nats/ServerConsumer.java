@@ -20,8 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The consumer that the server keeps on a stream. A durable one is created or updated, and never deleted. */
-final class StreamCursor {
-    private static final int NOT_FOUND = 404;
+final class ServerConsumer {
     private static final Duration EPHEMERAL_LIFE = Duration.ofMinutes(1);
 
     private final NatsSetup setup;
@@ -29,7 +28,7 @@ final class StreamCursor {
     private volatile String name = "";
     private volatile Subject filter = Subject.EVERYTHING;
 
-    StreamCursor(NatsSetup setup, Link link) {
+    ServerConsumer(NatsSetup setup, Link link) {
         this.setup = setup;
         this.link = link;
     }
@@ -120,12 +119,7 @@ final class StreamCursor {
                             + ", so a parked message would come back or find no stream.",
                     "Set failedQueue to a prefix that another stream holds.");
         }
-        if (source.options().getFailedQueue() != null
-                && manage().getStreamNames(failed.toString()).isEmpty()) {
-            throw new SetupException(
-                    "No stream holds " + failed + ", where failedQueue parks.",
-                    "Create one, or leave failedQueue out.");
-        }
+        new ParkingStream(setup, link).requireIfNamed();
     }
 
     private static boolean nestsWith(StreamConfiguration stream, Subject filter) {
@@ -204,14 +198,7 @@ final class StreamCursor {
 
     @Nullable
     ConsumerConfiguration stored() throws IOException, JetStreamApiException {
-        try {
-            return manage().getConsumerInfo(setup.stream(), name).getConsumerConfiguration();
-        } catch (JetStreamApiException e) {
-            if (e.getErrorCode() == NOT_FOUND) {
-                return null;
-            }
-            throw e;
-        }
+        return Link.orNull(() -> manage().getConsumerInfo(setup.stream(), name).getConsumerConfiguration());
     }
 
     void deleteIfEphemeral() throws IOException, JetStreamApiException {
@@ -221,7 +208,7 @@ final class StreamCursor {
     }
 
     private JetStreamManagement manage() throws IOException {
-        return link.get().jetStreamManagement();
+        return link.streams();
     }
 
     private SetupException refusal(Exception e) {

@@ -1,0 +1,68 @@
+package io.github.camelselective.transport.nats;
+
+import io.github.camelselective.transport.NoRoomException;
+import io.github.camelselective.transport.Note;
+import io.github.camelselective.transport.SetupException;
+import io.nats.client.JetStreamApiException;
+import io.nats.client.JetStreamManagement;
+import io.nats.client.api.StreamConfiguration;
+import io.nats.client.impl.Headers;
+import java.io.IOException;
+import java.util.List;
+
+/** Where a consumer parks: the stream that holds its failed subjects. The default one is created when first needed. */
+final class ParkingStream {
+    private static final int MESSAGE_TOO_LARGE = 10054;
+    private static final int HEADERS_TOO_LARGE = 10097;
+
+    private final NatsSetup setup;
+    private final Link link;
+
+    ParkingStream(NatsSetup setup, Link link) {
+        this.setup = setup;
+        this.link = link;
+    }
+
+    /** The streams that hold the failed subjects. A user may have spread those over several. */
+    List<String> names() throws IOException, JetStreamApiException {
+        return link.streams().getStreamNames(setup.failedSubjects().toString());
+    }
+
+    /** Only the default stream is ever created, so one that {@code failedQueue} names has to be there. */
+    void requireIfNamed() throws IOException, JetStreamApiException {
+        if (setup.source().options().getFailedQueue() != null && names().isEmpty()) {
+            throw new SetupException(
+                    "No stream holds " + setup.failedSubjects() + ", where failedQueue parks.",
+                    "Create one, or leave failedQueue out.");
+        }
+    }
+
+    void park(Original message, Note note) throws IOException, JetStreamApiException, NoRoomException {
+        JetStreamManagement streams = link.streams();
+        Headers headers = ParkedCopy.headersOf(message, note);
+        long most = link.get().getMaxPayload();
+        // The client counts only the body, and the server would close the connection.
+        if ((headers.isEmpty() ? 0L : headers.serializedLength()) + message.body().length > most) {
+            throw new NoRoomException("the server's max_payload of " + most + " bytes", null);
+        }
+        if (setup.source().options().getFailedQueue() == null && names().isEmpty()) {
+            streams.addStream(StreamConfiguration.builder()
+                    .name(setup.failedStream())
+                    .subjects(setup.failedSubjects().toString())
+                    .replicas(link.replicas())
+                    .build());
+        }
+        try {
+            String subject = setup.failedPrefix() + "." + ParkedCopy.escape(message.subject());
+            streams.jetStream().publish(subject, headers, message.body());
+        } catch (JetStreamApiException e) {
+            if (e.getApiErrorCode() == MESSAGE_TOO_LARGE) {
+                throw new NoRoomException("the max_msg_size of the stream that holds " + setup.failedSubjects(), e);
+            }
+            if (e.getApiErrorCode() == HEADERS_TOO_LARGE) {
+                throw new NoRoomException("JetStream's 64 KiB of headers", e);
+            }
+            throw e;
+        }
+    }
+}
