@@ -9,7 +9,7 @@
       steps:
         - to: log:dashboard
 
-# JetStream: the server filters by orders.TW.*, the consumer checks the amount, and a failed order comes again.
+# JetStream: the server filters by orders.TW.*, the consumer checks the amount, and orders wait while the route is down.
 - route:
     id: review
     from:

@@ -27,7 +27,7 @@ final class CoreConsumer extends SubjectConsumer implements ShutdownAware {
 
     private static final int BYTES_OF_AN_EMPTY_MESSAGE = 128;
     private static final long UNHEALTHY_NANOS = TimeUnit.MINUTES.toNanos(1);
-    private static final long LOG_EVERY_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long LOG_EVERY_MILLIS = 10_000;
     private static final long STUCK_MILLIS = 1_000;
     private static final int UNAVAILABLE = 503;
 
@@ -40,13 +40,13 @@ final class CoreConsumer extends SubjectConsumer implements ShutdownAware {
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong dropped = new AtomicLong();
     private final AtomicLong droppedByClient = new AtomicLong();
+    private final AtomicLong logAt = new AtomicLong(Long.MIN_VALUE);
     private final AtomicInteger lostInARow = new AtomicInteger();
     private volatile OwnTraffic ownTraffic = OwnTraffic.NONE;
     private volatile @Nullable Dispatcher dispatcher;
     private volatile boolean unsubscribing;
     private final AtomicLong waitingSince = new AtomicLong(Long.MAX_VALUE);
     private volatile long droppedAt;
-    private volatile long loggedAt;
 
     CoreConsumer(NatsSetup setup, Link link, Pipeline pipeline, List<Subject> subjects) {
         super(setup, link, pipeline);
@@ -124,9 +124,20 @@ final class CoreConsumer extends SubjectConsumer implements ShutdownAware {
             bytes.addAndGet(size(message));
             waiting.add(Optional.of(message));
         } else {
+            if (setup.source().parks() && mayLog()) {
+                LOG.warn(
+                        "The buffer of {} is full, so it sets messages aside and replays them later.",
+                        setup.source().wrapped());
+            }
             postpone(message);
             countClientsDrops();
         }
+    }
+
+    private boolean mayLog() {
+        long now = StreamConsumer.now();
+        long due = logAt.get();
+        return now >= due && logAt.compareAndSet(due, now + LOG_EVERY_MILLIS);
     }
 
     private static long size(Message message) {
@@ -162,17 +173,16 @@ final class CoreConsumer extends SubjectConsumer implements ShutdownAware {
     }
 
     private void drop(long count) {
-        long now = System.nanoTime();
-        droppedAt = now;
-        if (dropped.getAndAdd(count) == 0 || now - loggedAt > LOG_EVERY_NANOS) {
-            loggedAt = now;
+        droppedAt = System.nanoTime();
+        boolean first = dropped.getAndAdd(count) == 0;
+        if (mayLog() || first) {
             LOG.warn("In {}: {}", setup.source().wrapped(), drops());
         }
     }
 
     private String drops() {
-        return "The route is too slow, and " + dropped
-                + " messages that were not parked were dropped so far. Use a queue group or JetStream.";
+        return "So far, " + dropped + " messages were dropped, neither processed nor parked. If the route is too slow,"
+                + " use a queue group or JetStream.";
     }
 
     @Override

@@ -56,6 +56,22 @@ class CoreParkingTest extends OnNats {
     }
 
     @Test
+    void whatASlowRouteHasNoTimeForAtAStopIsSetAside() throws Exception {
+        routes.context.getShutdownStrategy().setTimeout(2);
+        routes.consume("a", core() + "tags=*", exchange -> Thread.sleep(300));
+        for (int i = 0; i < 100; i++) {
+            send("a", "TW.paid");
+        }
+
+        routes.remove("a");
+
+        assertThat(parked(server)).isNotEmpty();
+        routes.consume("a", core() + "tags=*");
+        ledger.await("a");
+        ledger.assertBalancedAtLeastOnce();
+    }
+
+    @Test
     void whatOverflowsTheBufferIsSetAsideAndReplayed() throws Exception {
         CountDownLatch release = new CountDownLatch(1);
         routes.consume("a", core() + "tags=paid", exchange -> release.await());
