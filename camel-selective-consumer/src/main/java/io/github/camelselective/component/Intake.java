@@ -55,12 +55,13 @@ final class Intake {
         Object group = channel.group();
         this.member = group == null ? null : new CompetingConsumers.Member(group, shared, selection.selector(), use);
         Misses misses = use.newMisses(selection.selector(), component.getRecentMisses(), component.isShowMissValues());
+        RetryPolicy policy = retryPolicy(endpoint.getConfiguration());
         this.pipeline = new Pipeline(
                 endpoint.getCamelContext(),
                 new Pipeline.Owner(
                         use.place(), use.routeId(), selection.rule(), shared ? shareOf(selection) : "", polled),
                 new Selecting(guard(endpoint, shared), exits, misses, use.tally()),
-                retryPolicy(endpoint.getConfiguration()));
+                channel.asksToHold() ? policy.holding() : policy);
     }
 
     /** A rule keeps its name when its selector changes, and so still finds what it set aside before. */

@@ -17,6 +17,11 @@ public record RetryPolicy(
         maxRetryDelay = Math.max(retryDelay, maxRetryDelay);
     }
 
+    /** The same with {@code onFailure=hold}. */
+    public RetryPolicy holding() {
+        return new RetryPolicy(maxDeliveries, OnFailure.HOLD, retryDelay, maxRetryDelay, outageAfter);
+    }
+
     /** The pause after so many failures of one message. */
     public long pauseAfter(int failures) {
         return (long) Math.min(maxRetryDelay, retryDelay * Math.pow(2, Math.min(failures - 1, Long.SIZE)));

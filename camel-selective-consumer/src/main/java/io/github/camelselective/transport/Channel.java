@@ -38,6 +38,11 @@ public interface Channel {
         }
     }
 
+    /** Whether an option of the wrapped endpoint stands for {@code onFailure=hold}. */
+    default boolean asksToHold() {
+        return false;
+    }
+
     /** Why the consumer cannot work, if the transport knows of a reason. */
     default Optional<String> trouble() {
         return Optional.empty();
