@@ -10,6 +10,7 @@ import io.github.camelselective.guard.Recovery;
 import io.github.camelselective.guard.Trial;
 import io.github.camelselective.guard.Verdict;
 import io.github.camelselective.selector.UnreadableMessageException;
+import java.util.Collection;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,6 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Handling {
     private static final Logger LOG = LoggerFactory.getLogger(Handling.class);
+    private static final long BATCH_PAUSE = 20;
 
     @FunctionalInterface
     interface Steps {
@@ -81,6 +83,31 @@ final class Handling {
                 settlement.carryOut(recovery.postpone(current), current, null);
             }
         });
+    }
+
+    /** Returns whether the batch is settled. */
+    boolean runBatch(Collection<String> keys) {
+        settle(() -> attemptBatch(keys));
+        return settlement.isSettled();
+    }
+
+    private void attemptBatch(Collection<String> keys) throws Exception {
+        while (recovery.isOutage() || keys.stream().anyMatch(recovery.setAside()::mayHold)) {
+            if (recovery.isOutage()) {
+                return;
+            }
+            waiting.pause(BATCH_PAUSE);
+        }
+        Outcome outcome = requireNonNull(inbound.decided());
+        Trial current = trialOf(outcome, History.NONE);
+        attempt(current, outcome);
+        if (conclude(current) != null) {
+            // A stop may be why the route failed, and begins with a suspension.
+            while (pipeline.isSuspended()) {
+                waiting.pause(BATCH_PAUSE);
+            }
+            settlement.count(Ending.RETRIED);
+        }
     }
 
     private boolean settle(Steps steps) {

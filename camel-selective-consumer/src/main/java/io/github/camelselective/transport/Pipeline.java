@@ -13,6 +13,7 @@ import io.github.camelselective.guard.Verdict;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -89,6 +90,17 @@ public final class Pipeline {
      */
     public void postpone(Inbound inbound) {
         new Handling(this, inbound, null).postpone();
+    }
+
+    /**
+     * Gives a batch of selected messages one attempt, and settles it unless that fails. It throws nothing.
+     *
+     * @param keys the {@link Inbound#orderKey}s of its messages
+     * @return false when it has failed, or there is an outage. Only a single message can be judged, so the caller then
+     *     delivers it in parts
+     */
+    public boolean deliverBatch(Inbound batch, Collection<String> keys) {
+        return new Handling(this, batch, null).runBatch(keys);
     }
 
     /** Hands on or parks a message that was taken from a shared queue on behalf of no route, and settles it. */
