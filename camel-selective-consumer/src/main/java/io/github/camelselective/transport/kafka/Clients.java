@@ -1,6 +1,6 @@
 package io.github.camelselective.transport.kafka;
 
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,17 +12,22 @@ import org.apache.kafka.clients.producer.Producer;
 
 /** Wraps each client that the user's factory makes: one for each of {@code consumersCount}, and after a reconnect. */
 final class Clients implements KafkaClientFactory {
+    /** What all the clients of one consumer use. */
+    record Shared(
+            Pipeline pipeline,
+            HeaderTypes types,
+            CommitPolicy policy,
+            ParkingTopic parking,
+            Assignment assignment,
+            boolean hasInterceptors) {}
+
     private final KafkaClientFactory users;
-    private final Gate gate;
-    private final HeaderTypes types;
-    private final CommitPolicy policy;
+    private final Shared shared;
     private final Set<Consumer<?, ?>> open = ConcurrentHashMap.newKeySet();
 
-    Clients(KafkaClientFactory users, Gate gate, HeaderTypes types, CommitPolicy policy) {
+    Clients(KafkaClientFactory users, Shared shared) {
         this.users = users;
-        this.gate = gate;
-        this.types = types;
-        this.policy = policy;
+        this.shared = shared;
     }
 
     @Override
@@ -30,10 +35,11 @@ final class Clients implements KafkaClientFactory {
         Decoders decoders = Decoders.of(properties);
         Consumer<Object, Object> client = create(properties, decoders);
         Object autoCommit = properties.get(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG);
-        Offsets offsets = new Offsets(client, policy, Boolean.parseBoolean(String.valueOf(autoCommit)));
+        Offsets offsets = new Offsets(client, shared.policy(), Boolean.parseBoolean(String.valueOf(autoCommit)));
         open.add(client);
-        return SelectingClient.around(client, new Sieve(client, gate, types, decoders, offsets), offsets, () -> {
+        return SelectingClient.around(client, shared, decoders, offsets, () -> {
             open.remove(client);
+            shared.assignment().removeAll(offsets);
             decoders.close();
         });
     }

@@ -15,14 +15,12 @@ import org.jspecify.annotations.Nullable;
  * What camel-kafka's options say about offsets.
  *
  * @param manual whether a selected record is done only once the route has committed it
- * @param retries whether a record whose route fails is read again
  * @param toKafka whether anybody commits to the group at all
  * @param discardsOnPollError whether the user has asked to step over a record when a poll fails
  */
 record CommitPolicy(
         boolean manual,
         boolean batching,
-        boolean retries,
         boolean toKafka,
         boolean discardsOnPollError,
         @Nullable StateRepository<String, String> repository,
@@ -47,7 +45,6 @@ record CommitPolicy(
         return new CommitPolicy(
                 options.isAllowManualCommit(),
                 options.isBatching(),
-                options.isBreakOnFirstError(),
                 // The first getter is false with a repository, and the second with batching.
                 options.isAllowManualCommit() || options.isAutoCommitEnable() || options.getAutoCommitEnable(),
                 options.getPollOnError() == PollOnError.DISCARD,

@@ -32,10 +32,12 @@ record Decoders(Deserializer<?> key, Deserializer<?> value) implements AutoClose
         }
     }
 
-    /** The properties of a client that leaves decoding to us, if it can. */
+    /** The properties of a client that leaves committing to us, and decoding too if it can. */
     static Properties deferring(Properties properties) {
         Properties copy = new Properties();
         copy.putAll(properties);
+        // Its own commits are of its position, which is past a record that waits.
+        copy.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         if (!intercepts(properties.get(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG))) {
             copy.put(KEY, Deferring.class);
             copy.put(VALUE, Deferring.class);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A key or a value as it travelled.
  *
- * @param failure why it cannot be decoded, when the client has tried already
+ * @param failure why it cannot be decoded, when deserializers that only the client has have tried already
  */
 record Encoded(ByteBuffer buffer, @Nullable RuntimeException failure) {
     byte[] bytes() {

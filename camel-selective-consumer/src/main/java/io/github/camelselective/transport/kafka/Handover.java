@@ -1,135 +1,81 @@
 package io.github.camelselective.transport.kafka;
 
-import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
 import org.apache.camel.Processor;
-import org.apache.camel.component.kafka.KafkaConstants;
-import org.apache.camel.component.kafka.consumer.KafkaManualCommit;
-import org.apache.camel.support.DefaultConsumer;
-import org.jspecify.annotations.Nullable;
 
-/** Takes camel-kafka's exchanges to the gate, and tells the offsets how each record ended. */
+/** Takes the records out of camel-kafka's exchanges, and to the pipeline. camel-kafka hears of no failure. */
 final class Handover implements Processor {
-    private final Gate gate;
-    private final Supplier<DefaultConsumer> consumer;
+    private final Pipeline pipeline;
+    private final Exchanges exchanges;
+    private final ParkingTopic parking;
+    private final Processor ownErrors;
 
-    Handover(Gate gate, Supplier<DefaultConsumer> consumer) {
-        this.gate = gate;
-        this.consumer = consumer;
+    Handover(Pipeline pipeline, Exchanges exchanges, ParkingTopic parking) {
+        this.pipeline = pipeline;
+        this.exchanges = exchanges;
+        this.parking = parking;
+        this.ownErrors = pipeline.passThrough(error -> name -> null, error -> {});
     }
 
     @Override
     public void process(Exchange exchange) throws Exception {
         Object body = exchange.getMessage().getBody();
-        if (body instanceof Kept kept) {
-            if (!kept.comesAgain()) {
-                admit(exchange, List.of(unwrap(exchange)));
-            }
+        if (body instanceof Kept) {
+            deliver(List.of(recordOf(exchange)));
         } else if (body instanceof List<?> batch) {
-            admitBatch(exchange, batch);
+            divide(batch.stream().map(member -> recordOf((Exchange) member)).toList());
         } else {
-            // An error of the consumer's own, which the gate passes to the route's error handler.
-            gate.processor(error -> () -> Delivery.of(name -> null)).process(exchange);
+            ownErrors.process(exchange);
         }
     }
 
-    private static Kept unwrap(Exchange exchange) {
-        Message message = exchange.getMessage();
-        Kept kept = (Kept) message.getBody();
-        kept.view().fill(message);
-        if (kept.outcome() instanceof Outcome.Skip && kept.offsets().policy().manual()) {
-            // A real commit from discardTo would cover the selected records before this one.
-            message.setHeader(KafkaConstants.MANUAL_COMMIT, (KafkaManualCommit) kept.ticket()::close);
-        }
-        return kept;
+    private PolledRecord recordOf(Exchange carrier) {
+        Kept kept = (Kept) carrier.getMessage().getBody();
+        return new PolledRecord(kept, Exchanges.commitHeadersOf(carrier.getMessage()), exchanges, parking);
     }
 
     /**
-     * What is for {@code discardTo} or the error handler goes first and singly, as the route may commit past it. An
-     * error handler may commit too, so under manual commit an unreadable record divides the batch.
+     * What is for {@code discardTo} goes first and singly, as the route may commit past it. Any other record that is
+     * not ready for the route divides the batch, so that it keeps its place in the order.
      */
-    private void admitBatch(Exchange batch, List<?> members) throws Exception {
-        List<Exchange> exchanges = new ArrayList<>();
-        List<Kept> selected = new ArrayList<>();
-        Exception stop = null;
-        for (int i = 0; i < members.size() && stop == null; i++) {
-            Exchange member = (Exchange) members.get(i);
-            Kept kept = unwrap(member);
-            if (kept.comesAgain()) {
+    private void divide(List<PolledRecord> batch) {
+        List<PolledRecord> ready = new ArrayList<>();
+        for (PolledRecord record : batch) {
+            if (record.kept().comesAgain()) {
                 continue;
             }
-            if (kept.outcome() instanceof Outcome.Select) {
-                exchanges.add(member);
-                selected.add(kept);
+            if (record.isReadyForRoute()) {
+                ready.add(record);
                 continue;
             }
-            if (kept.outcome() instanceof Outcome.Fail
-                    && kept.offsets().policy().manual()
-                    && !selected.isEmpty()) {
-                stop = admitPart(holding(batch.copy(), exchanges), selected);
-                exchanges = new ArrayList<>();
-                selected = new ArrayList<>();
+            if (!(record.decided() instanceof Outcome.Skip)) {
+                deliver(ready);
+                ready.clear();
             }
-            if (stop == null) {
-                stop = admitPart(member, List.of(kept));
+            deliver(List.of(record));
+        }
+        deliver(ready);
+        batch.stream().findFirst().ifPresent(record -> record.kept().offsets().commitSoon());
+    }
+
+    /** Records that fail together are tried in halves, until the one at fault is alone. */
+    private void deliver(List<PolledRecord> records) {
+        List<PolledRecord> due = new ArrayList<>(records);
+        due.removeIf(record -> record.kept().comesAgain());
+        if (pipeline.retrier().isStopping()) {
+            due.forEach(PolledRecord::giveBack);
+        } else if (due.size() == 1) {
+            pipeline.deliver(due.get(0));
+        } else if (!due.isEmpty()) {
+            PolledBatch batch = new PolledBatch(due, exchanges);
+            if (!pipeline.deliverBatch(batch, batch.orderKeys())) {
+                deliver(due.subList(0, due.size() / 2));
+                deliver(due.subList(due.size() / 2, due.size()));
             }
         }
-        if (!selected.isEmpty()) {
-            admit(holding(batch, exchanges), selected);
-        }
-        if (stop != null && batch.getException() == null) {
-            batch.setException(stop);
-        }
-    }
-
-    private static Exchange holding(Exchange batch, List<Exchange> members) {
-        Message message = batch.getMessage();
-        message.setBody(Collections.unmodifiableList(members));
-        Object commit = members.get(members.size() - 1).getMessage().getHeader(KafkaConstants.MANUAL_COMMIT);
-        if (commit != null) {
-            message.setHeader(KafkaConstants.MANUAL_COMMIT, commit);
-        }
-        return batch;
-    }
-
-    /** Returns a failure that ends the batch. Any other is reported here, since camel-kafka does not hear of it. */
-    private @Nullable Exception admitPart(Exchange part, List<Kept> records) throws Exception {
-        if (!admit(part, records)) {
-            return part.getException();
-        }
-        if (part.getException() != null) {
-            consumer.get().getExceptionHandler().handleException("Error during processing", part, part.getException());
-        }
-        return null;
-    }
-
-    /** Returns whether the records are finished. */
-    private boolean admit(Exchange exchange, List<Kept> records) throws Exception {
-        Offsets offsets = records.get(0).offsets();
-        Attempt attempt = new Attempt(exchange, records, consumer.get());
-        offsets.setInRoute(true);
-        try {
-            gate.processor(same -> attempt).process(exchange);
-        } finally {
-            offsets.setInRoute(false);
-        }
-        if (attempt.breaks()) {
-            offsets.interrupted();
-            return false;
-        }
-        if (attempt.isCutShort()) {
-            records.get(0).ticket().cutShort();
-            offsets.cutShort();
-            return false;
-        }
-        records.forEach(kept -> kept.ticket().close());
-        return true;
     }
 }

@@ -6,19 +6,26 @@ import io.github.camelselective.plan.Plan;
 import io.github.camelselective.plan.Pushdown;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.ParkedCursor;
+import io.github.camelselective.transport.Pipeline;
 import io.github.camelselective.transport.Source;
+import io.github.camelselective.transport.Storage;
+import io.github.camelselective.transport.WithoutControlHeaders;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.Consumer;
 import org.apache.camel.component.kafka.DefaultKafkaClientFactory;
 import org.apache.camel.component.kafka.KafkaClientFactory;
 import org.apache.camel.component.kafka.KafkaConfiguration;
+import org.apache.camel.component.kafka.KafkaConsumer;
 import org.apache.camel.component.kafka.KafkaEndpoint;
-import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.spi.StateRepository;
 import org.apache.camel.support.service.ServiceHelper;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer group's view of some topics. It is always an own channel, and the broker filters nothing. */
@@ -29,7 +36,15 @@ final class KafkaChannel implements Channel {
     private final CommitPolicy policy;
     private final @Nullable Membership membership;
     private final Plan plan;
+    private final KafkaClientFactory factory;
+    private final SideClients sideClients;
+    private final ParkingTopic parking;
+    private final Assignment assignment = new Assignment();
     private volatile @Nullable Clients clients;
+    private volatile @Nullable Exchanges exchanges;
+
+    /** A replay has a thread of its own, and a deserializer need not be thread-safe. */
+    private @Nullable Decoders replayDecoders;
 
     KafkaChannel(Source source) {
         boolean shared = source.isShared(false);
@@ -40,6 +55,9 @@ final class KafkaChannel implements Channel {
         ServiceHelper.buildService(endpoint);
         this.policy = CommitPolicy.of(endpoint);
         this.membership = Membership.of(endpoint.getConfiguration(), selector);
+        this.factory = Objects.requireNonNullElseGet(endpoint.getKafkaClientFactory(), DefaultKafkaClientFactory::new);
+        this.sideClients = new SideClients(factory, this::consumerSettings);
+        this.parking = new ParkingTopic(source, endpoint.getConfiguration(), sideClients);
         this.plan = new Plan(
                 null,
                 message -> true,
@@ -55,15 +73,11 @@ final class KafkaChannel implements Channel {
         KafkaConfiguration configuration = endpoint.getConfiguration();
         List<String> warnings = new ArrayList<>();
         if (policy.manual() && configuration.getAutoCommitEnable()) {
-            warnings.add("Kafka's client also commits what the route has not. To commit by hand only, set"
+            warnings.add("The consumer also commits what the route has not. To commit by hand only, set"
                     + " autoCommitEnable=false.");
         }
         if (Decoders.isLeftToClient(configuration)) {
             warnings.add("Every record is decoded, skipped or not, because the consumer's interceptors expect that.");
-        }
-        if (source.written().contains("maxdeliveries") || source.written().contains("failedqueue")) {
-            warnings.add("maxDeliveries and failedQueue have no effect on Kafka. Use the route's error handler, or"
-                    + " breakOnFirstError.");
         }
         return warnings;
     }
@@ -93,16 +107,70 @@ final class KafkaChannel implements Channel {
     }
 
     @Override
-    public Consumer createConsumer(Gate gate) throws Exception {
-        KafkaClientFactory users = endpoint.getKafkaClientFactory();
-        clients = new Clients(users == null ? new DefaultKafkaClientFactory() : users, gate, types, policy);
-        endpoint.setKafkaClientFactory(clients);
+    public boolean asksToHold() {
+        return endpoint.getConfiguration().isBreakOnFirstError()
+                && !source.written().contains("onfailure");
+    }
+
+    @Override
+    public Storage storage() {
+        return new Storage(parking.journal(), this::openCursor, parking.isAnonymous());
+    }
+
+    private ParkedCursor openCursor(ParkedCursor.Scan scan) throws Exception {
+        Decoders decoders = replayDecoders();
+        return new KafkaCursor(
+                parking,
+                scan,
+                assignment.heldFromNow(),
+                record -> new RecordView(record, types, decoders),
+                requireNonNull(exchanges));
+    }
+
+    private synchronized Decoders replayDecoders() {
+        if (replayDecoders == null) {
+            replayDecoders = Decoders.of(consumerSettings());
+        }
+        return replayDecoders;
+    }
+
+    private synchronized void closeReplayDecoders() {
+        Decoders open = replayDecoders;
+        replayDecoders = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private Properties consumerSettings() {
+        Properties settings = endpoint.getConfiguration().createConsumerProperties();
+        endpoint.updateClassProperties(settings);
+        String brokers = factory.getBrokers(endpoint.getConfiguration());
+        if (brokers != null && !brokers.isEmpty()) {
+            settings.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, brokers);
+        }
+        return settings;
+    }
+
+    @Override
+    public Consumer createConsumer(Pipeline pipeline) throws Exception {
         KafkaConfiguration configuration = endpoint.getConfiguration();
+        boolean intercepts = Decoders.isLeftToClient(configuration);
+        clients = new Clients(factory, new Clients.Shared(pipeline, types, policy, parking, assignment, intercepts));
+        endpoint.setKafkaClientFactory(clients);
         configuration.setHeaderDeserializer(new LenientHeaders(configuration.getHeaderDeserializer()));
-        AtomicReference<DefaultConsumer> consumer = new AtomicReference<>();
-        Handover handover = new Handover(gate, () -> requireNonNull(consumer.get()));
-        consumer.set((DefaultConsumer) endpoint.createConsumer(handover));
-        return requireNonNull(consumer.get());
+        configuration.setHeaderFilterStrategy(new WithoutControlHeaders(configuration.getHeaderFilterStrategy()));
+        StateRepository<String, String> repository = policy.repository();
+        if (repository != null && !policy.manual()) {
+            configuration.setOffsetRepository(new ReadOnlyRepository(repository));
+        }
+        AtomicReference<Handover> handover = new AtomicReference<>();
+        KafkaConsumer consumer = (KafkaConsumer)
+                endpoint.createConsumer(carrier -> requireNonNull(handover.get()).process(carrier));
+        Exchanges made = new Exchanges(consumer, types);
+        exchanges = made;
+        handover.set(new Handover(pipeline, made, parking));
+        return consumer;
     }
 
     @Override
@@ -110,6 +178,7 @@ final class KafkaChannel implements Channel {
         if (membership != null) {
             Members.of(source.context()).join(this, membership);
         }
+        sideClients.open();
         ServiceHelper.startService(endpoint, consumer);
     }
 
@@ -119,6 +188,8 @@ final class KafkaChannel implements Channel {
             ServiceHelper.stopService(consumer, endpoint);
         } finally {
             Members.of(source.context()).leave(this);
+            sideClients.close();
+            closeReplayDecoders();
         }
     }
 }

@@ -3,12 +3,16 @@ package io.github.camelselective.transport.kafka;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -17,27 +21,29 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Moves one client's offsets over skipped records, which camel-kafka never sees. It commits at most once an interval,
- * after a batch, and before it lets go of a partition. It never throws: camel-kafka would take that for a bad record.
+ * Commits for one client: past skipped and finished records, and never past one that waits. It commits once an
+ * interval, after a batch, and before it lets go of a partition. It never throws: camel-kafka would take that for a bad
+ * record.
  */
 final class Offsets {
     private static final Logger LOG = LoggerFactory.getLogger(Offsets.class);
 
     private final Consumer<?, ?> client;
     private final CommitPolicy policy;
-    private final boolean clientCommits;
+    private final boolean manual;
+    private final boolean toKafka;
     private final Map<TopicPartition, Progress> partitions = new ConcurrentHashMap<>();
     private final StoredOffsets stored;
     private volatile long dueNanos = System.nanoTime();
     private volatile boolean interrupted;
     private volatile boolean inRoute;
-    private volatile boolean cutShort;
 
-    /** With {@code clientCommits}, the client commits its position by itself whenever it polls. */
-    Offsets(Consumer<?, ?> client, CommitPolicy policy, boolean clientCommits) {
+    /** With {@code autoCommit}, the user has asked for commits that do not wait for those of the route. */
+    Offsets(Consumer<?, ?> client, CommitPolicy policy, boolean autoCommit) {
         this.client = client;
         this.policy = policy;
-        this.clientCommits = clientCommits;
+        this.manual = policy.manual() && !autoCommit;
+        this.toKafka = policy.toKafka() || autoCommit;
         this.stored = new StoredOffsets(policy.repository());
     }
 
@@ -46,7 +52,7 @@ final class Offsets {
     }
 
     Progress of(TopicPartition partition) {
-        return partitions.computeIfAbsent(partition, key -> new Progress(policy.manual()));
+        return partitions.computeIfAbsent(partition, key -> new Progress(manual));
     }
 
     void setInRoute(boolean inRoute) {
@@ -57,7 +63,7 @@ final class Offsets {
         return inRoute;
     }
 
-    /** camel-kafka drops the records that it holds, and may poll on regardless. */
+    /** A record was given back, or camel-kafka has dropped those that it held. It may poll on regardless. */
     void interrupted() {
         interrupted = true;
     }
@@ -67,20 +73,25 @@ final class Offsets {
         return interrupted;
     }
 
-    /** A stop has ended a record's route. camel-kafka takes that record, and the rest of its poll, for done. */
-    void cutShort() {
-        cutShort = true;
-        interrupted = true;
-    }
-
-    /** What to commit when camel-kafka or the route asks for {@code next}. */
-    OffsetAndMetadata allowed(TopicPartition partition, OffsetAndMetadata next) {
-        if (!cutShort || inRoute) {
-            return next;
+    /**
+     * What to commit when camel-kafka or the route asks for {@code next}. camel-kafka takes a record that was given back
+     * for done, so outside the route nothing is committed past one, or in a partition that has gone.
+     */
+    Optional<OffsetAndMetadata> allowed(TopicPartition partition, OffsetAndMetadata next) {
+        Progress progress = partitions.get(partition);
+        if (progress == null) {
+            return inRoute ? Optional.of(next) : Optional.empty();
         }
-        long limit =
-                Math.min(of(partition).firstUnfinished(), position(partition).orElse(Progress.NONE));
-        return next.offset() <= limit ? next : new OffsetAndMetadata(limit);
+        String metadata = next.metadata().isEmpty() ? progress.mark().text() : next.metadata();
+        OptionalLong limit = inRoute ? OptionalLong.of(next.offset()) : position(partition);
+        if (limit.isEmpty()) {
+            return Optional.empty();
+        }
+        long offset = inRoute ? next.offset() : Math.min(limit.getAsLong(), progress.firstUnfinished());
+        return Optional.of(
+                offset < next.offset()
+                        ? new OffsetAndMetadata(offset, metadata)
+                        : new OffsetAndMetadata(next.offset(), next.leaderEpoch(), metadata));
     }
 
     boolean anyIsUnfinished() {
@@ -108,6 +119,14 @@ final class Offsets {
         if (interrupted || !policy.batching()) {
             rewind();
         }
+        if (policy.repository() != null && !policy.manual()) {
+            // camel-kafka stores an offset after each poll.
+            stored.store(safe(partitions.keySet()));
+        }
+        commitIfDue();
+    }
+
+    void commitIfDue() {
         long now = System.nanoTime();
         if (now - dueNanos >= 0 && !client.assignment().isEmpty()) {
             // An idle partition needs an offset too, or with autoOffsetReset=latest a restart jumps to its end.
@@ -115,13 +134,50 @@ final class Offsets {
             dueNanos = now + policy.interval().toNanos();
             Map<TopicPartition, Long> safe = safe(partitions.keySet());
             stored.store(safe);
-            if (!clientCommits) {
-                commitInBackground(advancing(safe));
-            }
+            commitInBackground(advancing(safe));
         }
     }
 
-    /** Goes back to the records that were given out and not finished, before the client can commit past them. */
+    /** Learns whether the previous owners of these partitions let go of them in good order. */
+    void readMarks(Collection<TopicPartition> assigned) {
+        if (!toKafka) {
+            return;
+        }
+        try {
+            despiteWakeup(() -> client.committed(Set.copyOf(assigned), policy.timeout())
+                    .forEach((partition, last) -> {
+                        if (last != null) {
+                            of(partition).mark().found(last.metadata());
+                        }
+                    }));
+        } catch (RuntimeException e) {
+            LOG.warn("Could not read the offsets of {}, so a crash there goes unnoticed: {}", assigned, e.toString());
+        }
+    }
+
+    /** Has the broker know each {@link CrashMark} before any of the user's code sees these records. */
+    void beforeHandling(ConsumerRecords<?, ?> polled) {
+        Map<TopicPartition, Long> firsts = new HashMap<>();
+        for (TopicPartition partition : polled.partitions()) {
+            List<? extends ConsumerRecord<?, ?>> records = polled.records(partition);
+            if (toKafka && !records.isEmpty()) {
+                Progress progress = of(partition);
+                long first = Math.min(progress.firstUnfinished(), records.get(0).offset());
+                progress.mark().taking(first, records.get(records.size() - 1).offset());
+                if (!progress.isMarkCommitted()) {
+                    firsts.put(partition, first);
+                }
+            }
+        }
+        if (!firsts.isEmpty()) {
+            // The client's position is past these records, which have no tickets yet.
+            Map<TopicPartition, Long> safe = safe(firsts.keySet());
+            safe.replaceAll((partition, next) -> Math.min(next, firsts.getOrDefault(partition, next)));
+            commitAndWait(advancing(safe));
+        }
+    }
+
+    /** Goes back to the records that were given out and not finished. */
     void rewind() {
         interrupted = false;
         partitions.forEach((partition, progress) -> {
@@ -133,16 +189,23 @@ final class Offsets {
     }
 
     void commitNow() {
-        commitNow(partitions.keySet());
+        Map<TopicPartition, Long> safe = safe(partitions.keySet());
+        stored.store(safe);
+        commitAndWait(advancing(safe));
     }
 
-    void commitNow(Collection<TopicPartition> which) {
-        // camel-kafka may have written an older offset to the repository since.
+    /** The last commit in these partitions, which says that no crash has ended them. */
+    void release(Collection<TopicPartition> which) {
+        // A route may have written an older offset to the repository since.
         stored.distrust();
         which.forEach(this::of);
         Map<TopicPartition, Long> safe = safe(which);
         stored.store(safe);
-        Map<TopicPartition, OffsetAndMetadata> offsets = advancing(safe);
+        safe.forEach((partition, next) -> of(partition).mark().release(next));
+        commitAndWait(advancing(safe));
+    }
+
+    private void commitAndWait(Map<TopicPartition, OffsetAndMetadata> offsets) {
         if (offsets.isEmpty()) {
             return;
         }
@@ -154,7 +217,12 @@ final class Offsets {
     }
 
     void forget(Collection<TopicPartition> gone) {
-        gone.forEach(partitions::remove);
+        for (TopicPartition partition : gone) {
+            Progress progress = partitions.remove(partition);
+            if (progress != null) {
+                progress.abandon();
+            }
+        }
         stored.distrust();
     }
 
@@ -176,7 +244,7 @@ final class Offsets {
                 .filter(partition ->
                         partitions.containsKey(partition) && of(partition).awaitsRoute())
                 .collect(Collectors.toSet());
-        if (waiting.isEmpty() || clientCommits || policy.repository() != null) {
+        if (waiting.isEmpty() || policy.repository() != null) {
             return Set.of();
         }
         try {
@@ -217,8 +285,9 @@ final class Offsets {
     private Map<TopicPartition, OffsetAndMetadata> advancing(Map<TopicPartition, Long> safe) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         safe.forEach((partition, next) -> {
-            if (policy.toKafka() && of(partition).advanceTo(next)) {
-                offsets.put(partition, new OffsetAndMetadata(next));
+            OffsetAndMetadata commit = toKafka ? of(partition).advanceTo(next) : null;
+            if (commit != null) {
+                offsets.put(partition, commit);
             }
         });
         return offsets;

@@ -1,7 +1,11 @@
 package io.github.camelselective.transport.kafka;
 
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.text.Printable;
+import java.nio.ByteBuffer;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Part {
     private final String name;
     private final ConsumerRecord<?, ?> record;
+    private final Supplier<Headers> headers;
     private final @Nullable Object raw;
     private final Deserializer<?> deserializer;
     private boolean tried;
@@ -16,7 +21,13 @@ final class Part {
     private @Nullable UnreadableMessageException failure;
 
     /** A {@code raw} that is not {@link Encoded} is null, or has been decoded by the client. */
-    Part(String name, ConsumerRecord<?, ?> record, @Nullable Object raw, Deserializer<?> deserializer) {
+    Part(
+            String name,
+            ConsumerRecord<?, ?> record,
+            Supplier<Headers> headers,
+            @Nullable Object raw,
+            Deserializer<?> deserializer) {
+        this.headers = headers;
         this.name = name;
         this.record = record;
         this.raw = raw;
@@ -48,21 +59,32 @@ final class Part {
         if (!tried) {
             tried = true;
             try {
-                decoded = raw instanceof Encoded encoded ? decode(encoded) : raw;
+                decoded = raw instanceof Encoded encoded ? decode(encoded) : copyOf(raw);
             } catch (Exception | StackOverflowError e) {
                 // Kotlin and Scala throw checked exceptions undeclared, and a deeply nested value overflows the stack.
                 failure = new UnreadableMessageException(
-                        "The " + name + " of record " + RecordView.id(record) + " cannot be deserialized.", e);
+                        "The " + name + " of record " + RecordView.id(record) + " cannot be deserialized: "
+                                + Printable.line(e.toString(), 300),
+                        e);
             }
         }
         return failure;
+    }
+
+    /** Whether decoding has been tried and has failed, with a deserializer that can be asked again. */
+    boolean mayDecodeLater() {
+        return failure != null && raw instanceof Encoded encoded && encoded.failure() == null;
     }
 
     private @Nullable Object decode(Encoded encoded) {
         if (encoded.failure() != null) {
             throw encoded.failure();
         }
-        return deserializer.deserialize(
-                record.topic(), record.headers(), encoded.buffer().slice());
+        // A deserializer may hand its buffer to the route, which may change it.
+        return deserializer.deserialize(record.topic(), headers.get(), ByteBuffer.wrap(encoded.bytes()));
+    }
+
+    private static @Nullable Object copyOf(@Nullable Object decoded) {
+        return decoded instanceof byte[] bytes ? bytes.clone() : decoded;
     }
 }

@@ -2,6 +2,8 @@ package io.github.camelselective.transport.kafka;
 
 import java.util.HashSet;
 import java.util.Set;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far one partition may be committed: up to the first record that is unfinished, or that the route has still to
@@ -20,24 +22,19 @@ final class Progress {
             this.offset = offset;
         }
 
-        void close() {
+        /** With {@code byRoute}, the route or its error handler has finished the record, and could commit it. */
+        void close(boolean byRoute) {
             synchronized (Progress.this) {
-                unfinished.remove(this);
+                if (unfinished.remove(this) && manual && byRoute) {
+                    firstOwed = Math.min(firstOwed, offset);
+                    lastOwed = Math.max(lastOwed, offset);
+                }
             }
         }
 
-        /** Whether the client has gone back to read the record again. */
+        /** Whether the client has gone back to read the record again, or has let go of its partition. */
         boolean isAbandoned() {
             return abandoned;
-        }
-
-        void cutShort() {
-            lastCutShort = offset;
-        }
-
-        /** Whether an earlier attempt at this offset was. */
-        boolean wasCutShort() {
-            return lastCutShort == offset;
         }
 
         boolean isOpen() {
@@ -45,28 +42,32 @@ final class Progress {
                 return unfinished.contains(this);
             }
         }
+
+        boolean isSuspect() {
+            return mark.isSuspect(offset);
+        }
     }
 
     private final boolean manual;
     private final Set<Ticket> unfinished = new HashSet<>();
+    private final CrashMark mark = new CrashMark();
 
     // A commit covers everything before it, so the two ends stand for any number of records.
     private long firstOwed = NONE;
     private long lastOwed = UNKNOWN;
 
     private long committed = UNKNOWN;
-    private volatile long lastCutShort = UNKNOWN;
+    private @Nullable String committedMark;
 
     Progress(boolean manual) {
         this.manual = manual;
     }
 
-    /** With {@code forRoute}, the route or its error handler gets the record, and so the means to commit it. */
-    synchronized Ticket open(long offset, boolean forRoute) {
-        if (manual && forRoute) {
-            firstOwed = Math.min(firstOwed, offset);
-            lastOwed = Math.max(lastOwed, offset);
-        }
+    CrashMark mark() {
+        return mark;
+    }
+
+    synchronized Ticket open(long offset) {
         Ticket ticket = new Ticket(offset);
         unfinished.add(ticket);
         return ticket;
@@ -106,15 +107,23 @@ final class Progress {
         return first;
     }
 
-    /** Notes a commit that is about to be made. Returns false when it would add nothing. */
-    synchronized boolean advanceTo(long next) {
-        boolean advances = next > committed;
+    synchronized boolean isMarkCommitted() {
+        return mark.text().equals(committedMark);
+    }
+
+    /** Notes a commit that is about to be made, and returns it. Null when it would add nothing. */
+    synchronized @Nullable OffsetAndMetadata advanceTo(long next) {
+        if (next <= committed && isMarkCommitted()) {
+            return null;
+        }
         committed = Math.max(committed, next);
-        return advances;
+        committedMark = mark.text();
+        return new OffsetAndMetadata(committed, committedMark);
     }
 
     synchronized void commitFailed() {
         committed = UNKNOWN;
+        committedMark = null;
     }
 
     synchronized long firstUnfinished() {

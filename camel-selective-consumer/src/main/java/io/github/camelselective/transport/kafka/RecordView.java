@@ -1,5 +1,7 @@
 package io.github.camelselective.transport.kafka;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.github.camelselective.selector.UnreadableMessageException;
 import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.BodyOnce;
@@ -10,10 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.camel.Message;
 import org.apache.camel.component.kafka.KafkaConstants;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a selector sees it. Of a repeated header the last counts, as in the route, and a null one is absent. */
@@ -23,6 +26,7 @@ final class RecordView extends BodyOnce implements Misses.Described {
     private final Decoders decoders;
     private @Nullable Part key;
     private @Nullable Part value;
+    private @Nullable Headers headers;
     private @Nullable String malformed;
 
     RecordView(ConsumerRecord<?, ?> record, HeaderTypes types, Decoders decoders) {
@@ -33,6 +37,35 @@ final class RecordView extends BodyOnce implements Misses.Described {
 
     static String id(ConsumerRecord<?, ?> record) {
         return record.topic() + "-" + record.partition() + "@" + record.offset();
+    }
+
+    /** Kafka promises order within a partition, and users rely on it for a key. */
+    static @Nullable String orderKey(ConsumerRecord<?, ?> record) {
+        Object key = record.key() instanceof Encoded encoded ? encoded.bytes() : record.key();
+        if (key == null) {
+            return null;
+        }
+        return record.topic() + "-" + record.partition() + " "
+                + (key instanceof byte[] bytes ? new String(bytes, ISO_8859_1) : key.toString());
+    }
+
+    @Nullable
+    String orderKey() {
+        return orderKey(record);
+    }
+
+    ConsumerRecord<?, ?> record() {
+        return record;
+    }
+
+    /** Whether the record still has the bytes that travelled, since its client has decoded nothing. */
+    boolean isAsSent() {
+        return Stream.of(record.key(), record.value()).allMatch(part -> part == null || part instanceof Encoded);
+    }
+
+    /** The same record with nothing decoded, and nothing that a route has had. */
+    RecordView afresh() {
+        return new RecordView(record, types, decoders);
     }
 
     @Override
@@ -96,24 +129,63 @@ final class RecordView extends BodyOnce implements Misses.Described {
         return value().undecoded();
     }
 
-    Part key() {
+    private Part key() {
         if (key == null) {
-            key = new Part("key", record, record.key(), decoders.key());
+            key = new Part("key", record, this::ownHeaders, record.key(), decoders.key());
         }
         return key;
     }
 
-    Part value() {
+    private Part value() {
         if (value == null) {
-            value = new Part("value", record, record.value(), decoders.value());
+            value = new Part("value", record, this::ownHeaders, record.value(), decoders.value());
         }
         return value;
     }
 
-    /** Gives the exchange that camel-kafka made of this record its real content. */
-    void fill(Message message) {
-        message.setBody(value().decodedOrBytes());
-        message.removeHeader(SelectiveConstants.STAMP);
-        types.applyTo(message, record.headers());
+    /** A deserializer or a route may change the headers that it is given. */
+    private Headers ownHeaders() {
+        if (headers == null) {
+            headers = new RecordHeaders();
+            for (Header header : record.headers()) {
+                headers.add(header.key(), header.value() == null ? null : header.value().clone());
+            }
+        }
+        return headers;
+    }
+
+    /** Decodes the key and the value, and returns why one of them cannot be. */
+    @Nullable
+    UnreadableMessageException decodingFailure() {
+        UnreadableMessageException ofKey = key().failure();
+        UnreadableMessageException ofValue = value().failure();
+        return ofValue == null ? ofKey : ofValue;
+    }
+
+    /** Whether a deserializer has failed so far, which it may not the next time. */
+    boolean mayDecodeLater() {
+        return (key != null && key.mayDecodeLater()) || (value != null && value.mayDecodeLater());
+    }
+
+    /** The record for a route, with bytes in place of what cannot be decoded. */
+    ConsumerRecord<Object, Object> decoded() {
+        return with(
+                key().decodedOrBytes(), value().decodedOrBytes(), ownHeaders().remove(SelectiveConstants.STAMP));
+    }
+
+    /** A record at the same place, with other content. */
+    ConsumerRecord<Object, Object> with(@Nullable Object otherKey, @Nullable Object otherValue, Headers otherHeaders) {
+        return new ConsumerRecord<>(
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                record.timestamp(),
+                record.timestampType(),
+                record.serializedKeySize(),
+                record.serializedValueSize(),
+                otherKey,
+                otherValue,
+                otherHeaders,
+                record.leaderEpoch());
     }
 }

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SelectingClient implements InvocationHandler {
     private final Consumer<Object, Object> client;
+    private final Clients.Shared shared;
+    private final KeepAlive keepAlive;
     private final Sieve sieve;
     private final Offsets offsets;
     private final Runnable onClose;
@@ -35,18 +37,30 @@ final class SelectingClient implements InvocationHandler {
     /** False inside a poll, where a seek sets a new partition's start, and when the user asks for the step. */
     private volatile boolean refusesStep;
 
-    private SelectingClient(Consumer<Object, Object> client, Sieve sieve, Offsets offsets, Runnable onClose) {
+    private SelectingClient(
+            Consumer<Object, Object> client,
+            Clients.Shared shared,
+            Decoders decoders,
+            Offsets offsets,
+            Runnable onClose) {
         this.client = client;
-        this.sieve = sieve;
+        this.shared = shared;
+        this.keepAlive = new KeepAlive(client, offsets);
+        this.sieve = new Sieve(client, shared, decoders, offsets, keepAlive);
         this.offsets = offsets;
         this.onClose = onClose;
     }
 
-    static Consumer<?, ?> around(Consumer<Object, Object> client, Sieve sieve, Offsets offsets, Runnable onClose) {
+    static Consumer<?, ?> around(
+            Consumer<Object, Object> client,
+            Clients.Shared shared,
+            Decoders decoders,
+            Offsets offsets,
+            Runnable onClose) {
         return (Consumer<?, ?>) Proxy.newProxyInstance(
                 Consumer.class.getClassLoader(),
                 new Class<?>[] {Consumer.class},
-                new SelectingClient(client, sieve, offsets, onClose));
+                new SelectingClient(client, shared, decoders, offsets, onClose));
     }
 
     @Override
@@ -59,7 +73,8 @@ final class SelectingClient implements InvocationHandler {
             case "commitSync", "commitAsync" -> commit(method, arguments);
             case "subscribe" -> {
                 if (arguments[arguments.length - 1] instanceof ConsumerRebalanceListener listener) {
-                    arguments[arguments.length - 1] = new Rebalances(listener, offsets);
+                    arguments[arguments.length - 1] =
+                            new Rebalances(listener, offsets, shared.assignment(), shared.pipeline());
                 }
                 call(method, arguments);
             }
@@ -70,7 +85,7 @@ final class SelectingClient implements InvocationHandler {
                     call(method, arguments);
                 }
             }
-            // A pausable route starts over after a failure, and a rewind must not take it forward again.
+            // seekTo starts over at each assignment, and a rewind must not take the client forward again.
             case "seekToBeginning" -> {
                 call(method, arguments);
                 Collection<?> named = (Collection<?>) arguments[0];
@@ -78,10 +93,10 @@ final class SelectingClient implements InvocationHandler {
                         .filter(partition -> named.isEmpty() || named.contains(partition))
                         .toList());
             }
-            // On resuming, camel-kafka goes back to the committed offset.
-            case "pause", "unsubscribe" -> {
+            // On resuming, camel-kafka goes back to the committed offset, even if it never came to pause.
+            case "pause", "committed", "unsubscribe" -> {
                 offsets.commitNow();
-                call(method, arguments);
+                return call(method, arguments);
             }
             case "close" -> close(method, arguments);
             case "equals" -> {
@@ -143,6 +158,7 @@ final class SelectingClient implements InvocationHandler {
     /** After any exception, even a failed commit, camel-kafka steps over the next record of every partition. */
     private boolean isStepOverARecord(TopicPartition partition, Object target) {
         return refusesStep
+                && !keepAlive.isPolling()
                 && !offsets.isInRoute()
                 && target instanceof Long offset
                 && offset == client.position(partition) + 1;
@@ -161,8 +177,8 @@ final class SelectingClient implements InvocationHandler {
             return;
         }
         Map<TopicPartition, OffsetAndMetadata> allowed = new HashMap<>();
-        named.forEach((partition, next) -> allowed.put(
-                (TopicPartition) partition, offsets.allowed((TopicPartition) partition, (OffsetAndMetadata) next)));
+        named.forEach((partition, next) -> offsets.allowed((TopicPartition) partition, (OffsetAndMetadata) next)
+                .ifPresent(commit -> allowed.put((TopicPartition) partition, commit)));
         arguments[0] = allowed;
         call(method, arguments);
         allowed.forEach((partition, next) -> offsets.routeCommitted(partition, next.offset()));
@@ -175,7 +191,7 @@ final class SelectingClient implements InvocationHandler {
         closed = true;
         try {
             offsets.rewind();
-            offsets.commitNow();
+            offsets.release(client.assignment());
         } finally {
             try {
                 call(method, arguments);
