@@ -17,7 +17,7 @@
       uri: selective:kafka:orders
       parameters:
         groupId: split
-        breakOnFirstError: true    # a record that cannot be sent on is read again
+        onFailure: hold    # a record that cannot be sent on waits, and keeps its place in the order
       steps:
         - to:
             uri: selective:router:regions

@@ -1,6 +1,7 @@
 package io.github.camelselective.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,10 +10,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import kafka.server.KafkaConfig$;
@@ -22,13 +25,21 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.component.kafka.KafkaComponent;
 import org.apache.camel.component.kafka.KafkaConfiguration;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.ConsumerGroupState;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +53,7 @@ public final class KafkaBroker {
     private final KafkaRaftServer server;
     private final Admin admin;
     private final Producer<byte[], byte[]> producer;
+    private @Nullable Consumer<byte[], byte[]> reader;
     private boolean stopped;
 
     private KafkaBroker() throws IOException {
@@ -118,8 +130,71 @@ public final class KafkaBroker {
     }
 
     public void createTopic(String topic, int partitions) {
-        get(admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
+        createTopic(topic, partitions, Map.of());
+    }
+
+    public void createTopic(String topic, int partitions, Map<String, String> settings) {
+        get(admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(settings)))
                 .all());
+    }
+
+    public void deleteTopic(String topic) {
+        get(admin.deleteTopics(List.of(topic)).all());
+    }
+
+    public Set<String> topics() {
+        return get(admin.listTopics().names());
+    }
+
+    public String setting(String topic, String name) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        return requireNonNull(get(admin.describeConfigs(List.of(resource)).all()).get(resource))
+                .get(name)
+                .value();
+    }
+
+    /** All that the first partition holds, which is nothing when the topic does not exist. */
+    public synchronized List<ConsumerRecord<byte[], byte[]>> read(String topic) {
+        if (reader == null) {
+            reader = new KafkaConsumer<>(
+                    Map.of("bootstrap.servers", address, "allow.auto.create.topics", false, "fetch.max.wait.ms", 0),
+                    new ByteArrayDeserializer(),
+                    new ByteArrayDeserializer());
+        }
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        if (!reader.partitionsFor(topic).isEmpty()) {
+            TopicPartition partition = new TopicPartition(topic, 0);
+            reader.assign(List.of(partition));
+            reader.seek(partition, 0);
+            long end = reader.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
+            while (reader.position(partition) < end) {
+                reader.poll(Duration.ofMillis(100)).forEach(records::add);
+            }
+        }
+        return records;
+    }
+
+    /** Whether a group that has members has an offset in the topic's first partition. */
+    public boolean isBeingRead(String topic) {
+        ListConsumerGroupsOptions live = new ListConsumerGroupsOptions().inStates(Set.of(ConsumerGroupState.STABLE));
+        return get(admin.listConsumerGroups(live).all()).stream()
+                .anyMatch(group -> get(admin.listConsumerGroupOffsets(group.groupId())
+                                .partitionsToOffsetAndMetadata())
+                        .containsKey(new TopicPartition(topic, 0)));
+    }
+
+    /** Commits an offset in the first partition, for a group that has no members. */
+    public void commit(String group, String topic, long offset, String metadata) {
+        get(admin.alterConsumerGroupOffsets(
+                        group, Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(offset, metadata)))
+                .all());
+    }
+
+    /** The metadata of the group's last commit in the first partition. */
+    public @Nullable String commitMetadata(String group, String topic) {
+        OffsetAndMetadata last = get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                .get(new TopicPartition(topic, 0));
+        return last == null ? null : last.metadata();
     }
 
     /** A producer of the caller's own, to close. */
@@ -192,6 +267,9 @@ public final class KafkaBroker {
             return;
         }
         stopped = true;
+        if (reader != null) {
+            reader.close(Duration.ZERO);
+        }
         producer.close(Duration.ZERO);
         admin.close(Duration.ZERO);
         server.shutdown();

@@ -64,6 +64,10 @@ final class Handover implements Processor {
 
     /** Records that fail together are tried in halves, until the one at fault is alone. */
     private void deliver(List<PolledRecord> records) {
+        if (records.size() == 1 && records.get(0).decided() == null) {
+            // A suspect costs trips to the broker, a failing deserializer is slow, and a whole poll may be like this.
+            records.get(0).kept().keepAlive().pollIfDue();
+        }
         List<PolledRecord> due = new ArrayList<>(records);
         due.removeIf(record -> record.kept().comesAgain());
         if (pipeline.retrier().isStopping()) {
@@ -73,6 +77,7 @@ final class Handover implements Processor {
         } else if (!due.isEmpty()) {
             PolledBatch batch = new PolledBatch(due, exchanges);
             if (!pipeline.deliverBatch(batch, batch.orderKeys())) {
+                due.get(0).kept().keepAlive().pollIfDue();
                 deliver(due.subList(0, due.size() / 2));
                 deliver(due.subList(due.size() / 2, due.size()));
             }

@@ -3,14 +3,11 @@ package io.github.camelselective.transport.kafka;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,8 +48,6 @@ final class KeepAlive {
             early.partitions()
                     .forEach(partition -> client.seek(
                             partition, early.records(partition).get(0).offset()));
-        } catch (WakeupException | InterruptException stopping) {
-            throw new CancellationException("The consumer stopped");
         } catch (KafkaException e) {
             LOG.debug("A poll failed while a record waits. If the cause lasts, the next full poll reports it", e);
         } finally {

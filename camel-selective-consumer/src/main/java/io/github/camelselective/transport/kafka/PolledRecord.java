@@ -43,10 +43,6 @@ final class PolledRecord extends RecordInbound {
 
     @Override
     public void run(Processor processor) throws Exception {
-        if (kept.ticket().isSuspect()) {
-            // Each suspect costs several trips to the broker, and a whole poll may be suspects.
-            keepAlive();
-        }
         kept.offsets().setInRoute(true);
         try {
             super.run(processor);

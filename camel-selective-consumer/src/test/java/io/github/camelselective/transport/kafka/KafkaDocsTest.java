@@ -2,16 +2,12 @@ package io.github.camelselective.transport.kafka;
 
 import static io.github.camelselective.Routes.await;
 import static io.github.camelselective.testkit.Ledger.NOWHERE;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.camel.component.kafka.KafkaComponent;
 import org.junit.jupiter.api.Test;
 
 class KafkaDocsTest extends OnKafka {
@@ -56,39 +52,5 @@ class KafkaDocsTest extends OnKafka {
 
         await().until(() -> broker.committed("books") == 3);
         ledger.assertBalanced();
-    }
-
-    @Test
-    void theDeadLetterExampleKeepsAFailingRecordEvenIfTheFirstSendFails() throws Exception {
-        AtomicInteger attempts = new AtomicInteger();
-        routes.add(builder -> builder.from("direct:carrier")
-                .errorHandler(builder.noErrorHandler())
-                .process(exchange -> {
-                    attempts.incrementAndGet();
-                    throw new IllegalStateException("down");
-                }));
-        AtomicBoolean first = new AtomicBoolean(true);
-        routes.context
-                .getComponent("kafka", KafkaComponent.class)
-                .getConfiguration()
-                .setHeaderSerializer((name, value) -> {
-                    if (first.getAndSet(false)) {
-                        throw new IllegalStateException("cannot send");
-                    }
-                    return value instanceof byte[] bytes ? bytes : null;
-                });
-        addExample(2, "shipments", "shipments-failed");
-        routes.consume("failed", "kafka:shipments-failed");
-
-        broker.publish("shipments", "x", ledger.expect(1, "failed", Map.of("tag", "packed")));
-
-        ledger.await("failed");
-        await().until(() -> broker.committed("carrier") == 1);
-        ledger.assertBalanced();
-        assertThat(attempts).hasValue(6);
-        assertThat(routes.component().counts())
-                .singleElement()
-                .extracting("selected", "retried")
-                .containsExactly(1L, 1L);
     }
 }

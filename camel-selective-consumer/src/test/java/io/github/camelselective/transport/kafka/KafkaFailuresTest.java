@@ -1,14 +1,22 @@
 package io.github.camelselective.transport.kafka;
 
+import static io.github.camelselective.Routes.await;
 import static io.github.camelselective.testkit.Ledger.NOWHERE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelselective.testkit.KafkaBroker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.kafka.DefaultKafkaClientFactory;
 import org.apache.camel.support.processor.state.MemoryStateRepository;
@@ -17,26 +25,15 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What camel-kafka's error options do, as the docs state it. */
+/** Failures beside batches, commits by hand, deserializers and camel-kafka's own error options. */
 class KafkaFailuresTest extends OnKafka {
     private static final String BATCHES = "batching=true&maxPollRecords=4";
-
-    @Test
-    void aFailedRecordIsPassedOverByDefault() throws Exception {
-        send(NOWHERE, "bad", WANTED);
-        wanted(1);
-
-        routes.consume("a", fast(""), exchange -> failOn(exchange, new AtomicInteger(1)));
-
-        awaitCounts(1, 0, 1);
-        awaitCommitted(2);
-        ledger.assertBalanced();
-    }
 
     private static void failOn(Exchange exchange, AtomicInteger times) {
         if ("bad".equals(exchange.getMessage().getBody()) && times.getAndDecrement() > 0) {
@@ -46,7 +43,7 @@ class KafkaFailuresTest extends OnKafka {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "&" + MANUAL})
-    void breakOnFirstErrorReadsAgainFromTheFailedRecord(String options) throws Exception {
+    void breakOnFirstErrorHoldsTheFailedRecordInPlace(String options) throws Exception {
         wanted(1);
         others(3);
         send("a", "bad", WANTED);
@@ -69,39 +66,118 @@ class KafkaFailuresTest extends OnKafka {
     }
 
     @Test
-    void anErrorHandlerMayCommitPastAFailedRecord() throws Exception {
-        send(NOWHERE, "bad", WANTED);
+    void onFailureInTheUriComesBeforeBreakOnFirstError() throws Exception {
+        send("failed", "bad", WANTED);
+        routes.consume("a", fast("breakOnFirstError=true&onFailure=park&" + QUICK), OnKafka::failOnBad);
+
+        awaitParked();
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void aParkedRecordNeedsNoCommitFromTheRoute() throws Exception {
+        send("failed", "bad", WANTED);
+        others(2);
         wanted(1);
+        others(1);
+        routes.consume("a", fast(MANUAL + "&" + QUICK), OnKafka::failOnBad);
 
-        routes.add(builder -> {
-            builder.onException(IllegalStateException.class).process(OnKafka::commit);
-            builder.from(fast("breakOnFirstError=true&" + MANUAL))
-                    .routeId("a")
-                    .process(exchange -> failOn(exchange, new AtomicInteger(1)))
-                    .process(routes.recordAs("a"));
-        });
+        awaitCounts(1, 3, 1);
+        awaitParked();
+        routes.remove("a");
 
-        awaitCounts(1, 0, 1);
+        assertThat(broker.committed(topic)).isEqualTo(3);
         ledger.assertBalanced();
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aFailedBatchComesAgainOnlyWithBreakOnFirstError(boolean breaks) throws Exception {
-        send(breaks ? "a" : NOWHERE, "bad", WANTED);
+    @ValueSource(strings = {"", "&" + MANUAL})
+    void ofABatchThatKeepsFailingOnlyTheRecordAtFaultIsParked(String options) throws Exception {
+        wanted(2);
+        send("failed", "bad", WANTED);
         others(1);
-        send(breaks ? "a" : NOWHERE, "good", WANTED);
-        AtomicInteger failures = new AtomicInteger(1);
+        wanted(5);
+        List<Integer> sizes = new CopyOnWriteArrayList<>();
+        consumeBatches(fast("batching=true&maxPollRecords=8&pollTimeoutMs=1000&" + QUICK + options), batch -> {
+            members(batch).forEach(OnKafka::failOnBad);
+            sizes.add(members(batch).size());
+            if (!options.isEmpty()) {
+                commit(batch);
+            }
+        });
 
-        consumeBatches(
-                fast(BATCHES + "&breakOnFirstError=" + breaks),
-                batch -> failOn(members(batch).get(0), failures));
-
-        awaitCommitted(3);
+        awaitCounts(7, 1, 1);
+        awaitParked();
+        awaitCommitted(9);
         ledger.assertBalanced();
-        assertThat(routes.counts("a"))
-                .extracting("selected", "retried", "failed")
-                .isEqualTo(breaks ? List.of(2L, 2L, 0L) : List.of(0L, 0L, 2L));
+        assertThat(sizes).containsExactly(2, 1, 4);
+    }
+
+    @Test
+    void anOutageOfBatchesKeepsTheOrderOfAKeyAndAReplayCommitsNothing() throws Exception {
+        broker.send(IntStream.range(0, 12)
+                .mapToObj(i -> KafkaBroker.record(topic, 0, "k", "x", ledger.expect("a", WANTED)))
+                .toList());
+        AtomicBoolean down = new AtomicBoolean(true);
+        consumeBatches(fast(BATCHES + "&" + MANUAL + "&" + QUICK), batch -> {
+            if (down.get()) {
+                throw new IllegalStateException("connection refused");
+            }
+            commit(batch);
+        });
+        await().until(() -> KafkaKind.parkedIn(topic + ".failed").size() == 12);
+        down.set(false);
+        await().until(() -> ledger.arrivedAt("a") > 0);
+        broker.send(IntStream.range(0, 4)
+                .mapToObj(i -> KafkaBroker.record(topic, 0, "k", "x", ledger.expect("a", WANTED)))
+                .toList());
+
+        ledger.await("a");
+        awaitParked();
+        awaitCommitted(16);
+        ledger.assertBalanced();
+        assertThat(ledger.arrivals()).isSortedAccordingTo(Comparator.comparing(id -> Integer.valueOf(id.substring(1))));
+    }
+
+    /** Stands for a deserializer whose schema registry can be down. */
+    public static final class Registry implements Deserializer<String> {
+        static final Set<String> DOWN_FOR = ConcurrentHashMap.newKeySet();
+
+        @Override
+        public String deserialize(String topic, byte[] data) {
+            if (DOWN_FOR.contains(topic)) {
+                throw new SerializationException("The registry does not answer");
+            }
+            return new String(data, UTF_8);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sql=lane = 'fast'",
+                "sql=body.total > 5",
+                "sql=lane = 'fast'&interceptorClasses=io.github.camelselective.transport.kafka.Watcher"
+            })
+    void aDeserializerThatIsDownForAWhileCostsNoRecord(String options) throws Exception {
+        Registry.DOWN_FOR.add(topic);
+        broker.publish(topic, "{\"total\": 1}", ledger.expect(1, NOWHERE, OTHER));
+        broker.publish(topic, "{\"total\": 6}", ledger.expect(10, "a", WANTED));
+        Set<Object> bodies = ConcurrentHashMap.newKeySet();
+        routes.consume(
+                "a",
+                uri(options + "&" + QUICK + "&valueDeserializer=" + Registry.class.getName()),
+                exchange -> bodies.add(exchange.getMessage().getBody()));
+
+        await().until(() -> KafkaKind.parkedIn(topic + ".failed").size() > 4);
+        assertThat(routes.health("a").getMessage().orElseThrow()).contains("The registry does not answer");
+        Registry.DOWN_FOR.remove(topic);
+
+        ledger.await("a");
+        awaitParked();
+        await().until(() -> routes.counts("a").skipped() == 1);
+        ledger.assertBalanced();
+        assertThat(bodies).containsExactly("{\"total\": 6}");
     }
 
     @Test
@@ -120,7 +196,7 @@ class KafkaFailuresTest extends OnKafka {
     }
 
     @Test
-    void anExceptionBetweenPollsDoesNotStepOverARecord() throws Exception {
+    void anOffsetRepositoryThatFailsCostsNoRecord() throws Exception {
         AtomicBoolean full = new AtomicBoolean(true);
         routes.context.getRegistry().bind("offsets", new MemoryStateRepository() {
             @Override
@@ -221,12 +297,13 @@ class KafkaFailuresTest extends OnKafka {
 
     @Test
     void aCheckedExceptionFromADeserializerCostsNoOtherRecord() throws Exception {
-        send(NOWHERE, "", WANTED);
+        send("failed", "", WANTED);
         wanted(2);
 
-        routes.consume("a", fast("valueDeserializer=" + Undeclared.class.getName()));
+        routes.consume("a", fast(QUICK + "&valueDeserializer=" + Undeclared.class.getName()));
 
         awaitCounts(2, 0, 1);
+        awaitParked();
         ledger.assertBalanced();
     }
 }

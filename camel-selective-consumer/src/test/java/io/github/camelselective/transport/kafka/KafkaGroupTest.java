@@ -7,26 +7,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelselective.Routes;
 import io.github.camelselective.testkit.KafkaBroker;
 import io.github.camelselective.testkit.Loopback;
-import io.github.camelselective.transport.ConsumerProcess;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import javax.management.MalformedObjectNameException;
 import javax.management.ObjectName;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.component.kafka.KafkaComponent;
+import org.apache.camel.component.kafka.KafkaConstants;
 import org.apache.camel.health.HealthCheck;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,13 +32,6 @@ class KafkaGroupTest extends OnKafka {
     private static final String BATCHES = "batching=true&maxPollRecords=7";
     private static final String COOPERATIVE =
             "partitionAssignor=org.apache.kafka.clients.consumer.CooperativeStickyAssignor&";
-
-    public static final class Installer implements ConsumerProcess.Installer {
-        @Override
-        public void install(CamelContext context, List<String> arguments) {
-            KafkaBroker.install(context, arguments.get(0));
-        }
-    }
 
     private void sendMixed(int count) {
         broker.send(IntStream.range(0, count)
@@ -84,27 +75,91 @@ class KafkaGroupTest extends OnKafka {
     }
 
     @Test
-    void aHaltedConsumerLosesNoSelectedRecord(@TempDir Path folder) throws Exception {
-        others(10);
-        wanted(2);
-        others(10);
-        send("a", "x", Map.of("lane", "fast", ConsumerProcess.HALT, "yes"));
-        others(10);
-        wanted(2);
-        String uri = fast("maxPollRecords=5&groupInstanceId=one");
-        String eager = uri + "&autoCommitIntervalMs=0";
-        ConsumerProcess process = new ConsumerProcess(
-                folder, List.of(Installer.class.getName(), broker.address()), Map.of("a", eager), ledger);
-        try (ConsumerProcess.Running running = process.start()) {
-            await().atMost(Duration.ofMinutes(3)).until(() -> !running.process().isAlive());
+    void aRecordWaitsForLongerThanMaxPollIntervalAndIsNotCommittedMeanwhile() throws Exception {
+        wanted(1);
+        send("a", "bad", WANTED);
+        others(2);
+        wanted(1);
+        AtomicInteger attempts = new AtomicInteger();
+        AtomicBoolean locked = new AtomicBoolean(true);
+        routes.consume("a", fast("onFailure=hold&maxPollIntervalMs=2000&maxRetryDelay=100ms"), exchange -> {
+            if (locked.get()) {
+                attempts.incrementAndGet();
+                failOnBad(exchange);
+            }
+        });
+
+        await().until(() -> attempts.get() > 45);
+        assertThat(broker.members(topic)).isOne();
+        assertThat(broker.committed(topic)).isOne();
+        locked.set(false);
+
+        awaitCommitted(5);
+        awaitCounts(3, 2, 0);
+        ledger.assertBalanced();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "consumersCount=1",
+                COOPERATIVE + "consumersCount=1",
+                MANUAL + "&kafkaManualCommitFactory=#class:"
+                        + "org.apache.camel.component.kafka.consumer.DefaultKafkaManualCommitFactory"
+            })
+    void theGroupRebalancesWhileRecordsWait(String options) throws Exception {
+        broker.send(IntStream.range(0, 6)
+                .mapToObj(i -> KafkaBroker.record(topic, i % 2, null, "x", ledger.expect("a", WANTED)))
+                .toList());
+        AtomicBoolean down = new AtomicBoolean(true);
+        Processor work = exchange -> {
+            if (down.get()) {
+                throw new IllegalStateException("connection refused");
+            }
+            ledger.record("a", id(exchange));
+        };
+        String uri = fast("onFailure=hold&" + QUICK + "&" + options);
+        routes.add(builder -> builder.from(uri).routeId("a").process(work));
+        await().until(() -> routes.counts("a").retried() > 0);
+
+        try (Routes other = newContext()) {
+            other.add(builder -> builder.from(uri).routeId("b").process(work));
+            await().until(() -> other.counts("b").retried() > 0);
+            assertThat(broker.committed(topic)).isZero();
+            down.set(false);
+            awaitCommitted(6);
         }
-        assertThat(process.read()).isEqualTo(2);
-        await().untilAsserted(() -> assertThat(broker.committed(topic)).isBetween(1L, 22L));
+        ledger.assertBalanced();
+    }
 
-        routes.consume("a", uri);
+    @Test
+    void eachCopyThatWasSetAsideIsReplayedByTheOneMemberThatHasItsPartition() throws Exception {
+        AtomicBoolean down = new AtomicBoolean(true);
+        Map<String, Set<Object>> partitions = new ConcurrentHashMap<>();
+        Processor work = exchange -> {
+            if (down.get()) {
+                throw new IllegalStateException("connection refused");
+            }
+            partitions
+                    .computeIfAbsent(exchange.getFromRouteId(), route -> ConcurrentHashMap.newKeySet())
+                    .add(exchange.getMessage().getHeader(KafkaConstants.PARTITION));
+            ledger.record("a", id(exchange));
+        };
+        broker.send(IntStream.range(0, 8)
+                .mapToObj(i -> KafkaBroker.record(topic, i % 2, i < 4 ? null : "k", "x", ledger.expect("a", WANTED)))
+                .toList());
+        routes.add(builder -> builder.from(fast(QUICK)).routeId("a").process(work));
+        await().until(() -> KafkaKind.parkedIn(topic + ".failed").size() == 8);
 
-        awaitCommitted(35);
-        ledger.assertBalancedAtLeastOnce();
+        try (Routes other = newContext()) {
+            other.add(builder -> builder.from(fast(QUICK)).routeId("b").process(work));
+            await().until(() -> other.counts("b").retried() > 0);
+            down.set(false);
+            ledger.await("a");
+            awaitParked();
+        }
+        ledger.assertBalanced();
+        assertThat(partitions.values()).containsExactlyInAnyOrder(Set.of(0), Set.of(1));
     }
 
     @Test

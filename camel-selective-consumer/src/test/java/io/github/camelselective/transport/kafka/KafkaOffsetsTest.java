@@ -47,7 +47,7 @@ class KafkaOffsetsTest extends OnKafka {
     }
 
     @Test
-    void skippedRecordsCostOneCommitAnIntervalAndOneAtTheEnd() throws Exception {
+    void skippedRecordsCostOneCommitAnIntervalAndOneAtEachEnd() throws Exception {
         others(1_000);
         routes.consume(
                 "a",
@@ -58,7 +58,7 @@ class KafkaOffsetsTest extends OnKafka {
         routes.remove("a");
 
         assertThat(broker.committed(topic)).isEqualTo(1_000);
-        assertThat(Watcher.COMMITS.get(topic)).isBetween(1, 2);
+        assertThat(Watcher.COMMITS.get(topic)).isBetween(1, 3);
     }
 
     @Test

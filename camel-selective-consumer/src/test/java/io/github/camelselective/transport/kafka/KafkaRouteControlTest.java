@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.Routes;
 import io.github.camelselective.selector.UnreadableMessageException;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -18,6 +20,7 @@ import org.apache.camel.component.kafka.consumer.errorhandler.KafkaConsumerListe
 import org.apache.camel.component.kafka.consumer.support.resume.KafkaResumeAdapter;
 import org.apache.camel.processor.resume.TransientResumeStrategy;
 import org.apache.camel.resume.ResumeStrategyConfiguration;
+import org.apache.camel.support.processor.state.MemoryStateRepository;
 import org.apache.camel.throttling.ThrottlingExceptionRoutePolicy;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -70,8 +73,8 @@ class KafkaRouteControlTest extends OnKafka {
     }
 
     @Test
-    void aRecordThatOpensACircuitBreakerIsTriedOnceMoreAndThenPassedOver() throws Exception {
-        send(NOWHERE, "bad", WANTED);
+    void aRecordThatOpensACircuitBreakerIsParkedAfterItsAttempts() throws Exception {
+        send("failed", "bad", WANTED);
         wanted(1);
 
         routes.add(builder -> builder.from(fast(""))
@@ -85,32 +88,51 @@ class KafkaRouteControlTest extends OnKafka {
                 .process(routes.recordAs("a")));
 
         awaitCounts(1, 0, 1);
-        assertThat(routes.counts("a").retried()).isEqualTo(1);
+        awaitParked();
+        assertThat(routes.counts("a").retried()).isEqualTo(4);
         ledger.assertBalanced();
     }
 
     @Test
-    void aPausableRouteWaitsAfterAFailureAndGetsTheRecordAgain() throws Exception {
+    void aPausableRouteRecoversAsAnyOtherAndDoesNotStartOver() throws Exception {
         wanted(2);
         others(2);
-        AtomicBoolean healthy = new AtomicBoolean();
-        AtomicInteger checks = new AtomicInteger();
-        routes.add(builder -> builder.from(fast(""))
+        AtomicInteger calls = new AtomicInteger();
+        routes.add(builder -> builder.from(fast(QUICK))
                 .routeId("a")
-                .pausable(new KafkaConsumerListener(), any -> checks.incrementAndGet() > 0 && healthy.get())
+                .pausable(new KafkaConsumerListener(), any -> true)
                 .process(exchange -> {
-                    if (!healthy.get()) {
+                    if (calls.incrementAndGet() == 2) {
                         throw new IllegalStateException("down");
                     }
                 })
                 .process(routes.recordAs("a")));
-        await().until(() -> checks.get() > 2);
-        awaitCounts(0, 2, 1);
 
-        healthy.set(true);
-
-        ledger.await("a");
         awaitCommitted(4);
+        awaitCounts(2, 2, 0);
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void theOffsetRepositoryNeverHoldsTheOffsetOfARecordThatWasGivenBack() throws Exception {
+        List<String> stored = new CopyOnWriteArrayList<>();
+        routes.context.getRegistry().bind("offsets", new MemoryStateRepository() {
+            @Override
+            public void setState(String key, String value) {
+                stored.add(key + "=" + value);
+                super.setState(key, value);
+            }
+        });
+        wanted(1);
+        send("a", "bad", WANTED);
+        wanted(1);
+        routes.consume("a", fast("offsetRepository=#offsets&onFailure=hold&" + QUICK), OnKafka::failOnBad);
+        await().until(() -> routes.counts("a").retried() > 0);
+        routes.remove("a");
+
+        assertThat(stored).contains(topic + "/0=0").doesNotContain(topic + "/0=1", topic + "/0=2");
+        routes.consume("a", fast("offsetRepository=#offsets"));
+        ledger.await("a");
         ledger.assertBalanced();
     }
 

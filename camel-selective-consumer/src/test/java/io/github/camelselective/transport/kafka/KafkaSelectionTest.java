@@ -32,6 +32,7 @@ class KafkaSelectionTest extends OnKafka {
     private void consume(String uri) throws Exception {
         routes.add(builder -> {
             builder.onException(UnreadableMessageException.class)
+                    .handled(true)
                     .process(exchange -> seen.add(exchange.copy()))
                     .process(routes.recordAs("error"));
             builder.from(uri)
@@ -79,7 +80,7 @@ class KafkaSelectionTest extends OnKafka {
 
         settle(1, 0, 2);
         assertThat(bodies().get(0)).isEqualTo("{value".getBytes(UTF_8));
-        assertThat(failure(0)).isEqualTo("The value of record " + topic + "-0@0 cannot be deserialized.");
+        assertThat(failure(0)).startsWith("The value of record " + topic + "-0@0 cannot be deserialized: ");
         assertThat(failure(1)).startsWith("The key of record");
     }
 
@@ -89,7 +90,7 @@ class KafkaSelectionTest extends OnKafka {
 
         routes.add(builder -> {
             builder.onException(UnreadableMessageException.class).handled(true).process(routes.recordAs("error"));
-            builder.from(fast(JSON + "&breakOnFirstError=true")).routeId("a").process(routes.recordAs("a"));
+            builder.from(fast(JSON)).routeId("a").process(routes.recordAs("a"));
         });
 
         settle(0, 0, 1);
@@ -240,15 +241,16 @@ class KafkaSelectionTest extends OnKafka {
         Map<String, String> stamped = Map.of("lane", "fast", SelectiveConstants.STAMP, "x");
         send("a", "{\"total\": 1}", stamped);
         send("bin", "{}", OTHER);
-        send(NOWHERE, "{broken", WANTED);
+        send("failed", "{broken", WANTED);
         send("a", "{\"total\": 2}", stamped);
         send("bin", "{}", OTHER);
 
-        consumeBatches(fast(JSON + "&batching=true&maxPollRecords=10&discardTo=direct:bin&" + MANUAL), batch -> {
+        consumeBatches(fast(JSON + "&maxDeliveries=1&batching=true&maxPollRecords=10&discardTo=direct:bin&" + MANUAL), batch -> {
             seen.addAll(members(batch));
             commit(batch);
         });
 
+        awaitParked();
         settle(2, 2, 1);
         assertThat(bodies()).containsExactly(Map.of("total", 1), Map.of("total", 2));
         assertThat(seen).allSatisfy(member -> {

@@ -35,6 +35,8 @@ class KafkaSetupTest {
                 "headerTypes=a:int,a:long | names 'a' twice",
                 "channelMode=shared | channelMode=shared needs a queue",
                 "valueDeserializer=com.example.Missing | valueDeserializer names no Kafka Deserializer",
+                "failedQueue=no/topic | not the name of a Kafka topic",
+                "failedQueue=orders | would park in orders",
                 "batching=true | Set maxPollRecords",
                 "allowManualCommit=true&offsetRepository=#offsets&kafkaManualCommitFactory=#sync | one too high"
             })
@@ -46,13 +48,12 @@ class KafkaSetupTest {
                 .contains("route 'a'", words);
     }
 
-    @ParameterizedTest
-    @CsvSource({"allowManualCommit=true, autoCommitEnable=false", "maxDeliveries=3, no effect on Kafka"})
-    void warnsOfAnOptionThatDoesNotDoWhatItSeemsTo(String options, String words) {
-        assertThat(routes.plan("selective:kafka:orders?" + options).warnings())
+    @Test
+    void warnsThatManualCommitAloneLeavesTheAutomaticOneOn() {
+        assertThat(routes.plan("selective:kafka:orders?allowManualCommit=true").warnings())
                 .singleElement()
                 .asString()
-                .contains(words);
+                .contains("autoCommitEnable=false");
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelselective.Routes;
 import io.github.camelselective.testkit.KafkaBroker;
 import io.github.camelselective.testkit.Ledger;
+import io.github.camelselective.transport.ChannelKind;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,6 +25,7 @@ abstract class OnKafka {
     static final Map<String, String> OTHER = Map.of("lane", "slow");
     static final String MANUAL = "allowManualCommit=true&autoCommitEnable=false";
 
+    static final String QUICK = "retryDelay=5ms&maxRetryDelay=50ms";
     private static final AtomicInteger NAMES = new AtomicInteger();
 
     final KafkaBroker broker = KafkaBroker.shared();
@@ -68,6 +70,20 @@ abstract class OnKafka {
 
     void awaitCommitted(long offset) {
         await().untilAsserted(() -> assertThat(broker.committed(topic)).isEqualTo(offset));
+    }
+
+    /** Waits until as many copies are parked as the ledger expects, and enters them there. */
+    List<ChannelKind.Copy> awaitParked() {
+        List<ChannelKind.Copy> copies = await().until(
+                        () -> KafkaKind.parkedIn(topic + ".failed"), all -> all.size() == ledger.expectedAt("failed"));
+        copies.forEach(copy -> ledger.record("failed", copy.id()));
+        return copies;
+    }
+
+    static void failOnBad(Exchange exchange) {
+        if ("bad".equals(exchange.getMessage().getBody())) {
+            throw new IllegalStateException("no stock");
+        }
     }
 
     /** Waits for route a to have counted exactly these. */
