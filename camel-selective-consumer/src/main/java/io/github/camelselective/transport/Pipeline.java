@@ -207,6 +207,8 @@ public final class Pipeline {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            // Camel's manager interrupts nothing in a pool that has been shut down.
+            current.thread().shutdownNow();
             context.getExecutorServiceManager().shutdownNow(current.thread());
         }
     }
