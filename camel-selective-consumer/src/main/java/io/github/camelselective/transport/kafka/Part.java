@@ -27,9 +27,9 @@ final class Part {
             Supplier<Headers> headers,
             @Nullable Object raw,
             Deserializer<?> deserializer) {
-        this.headers = headers;
         this.name = name;
         this.record = record;
+        this.headers = headers;
         this.raw = raw;
         this.deserializer = deserializer;
     }
