@@ -4,6 +4,7 @@ import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.eval.BodyPaths;
 import io.github.camelselective.selector.eval.Values;
 import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.selector.tree.Condition;
@@ -56,6 +57,19 @@ public final class Diagnosis {
         }
     }
 
+    /** A message with as much of its body as the diagnosis looks at. */
+    private record Pruned(MessageView message, BodyPaths paths) implements MessageView {
+        @Override
+        public @Nullable Object header(String name) {
+            return message.header(name);
+        }
+
+        @Override
+        public @Nullable Object body() {
+            return message.body(paths);
+        }
+    }
+
     private sealed interface Node {}
 
     private record Group(boolean all, List<Node> terms) implements Node {}
@@ -63,10 +77,12 @@ public final class Diagnosis {
     private record Leaf(String text, Selector met, Proposition proposition) implements Node {}
 
     private final boolean strict;
+    private final BodyPaths paths;
     private final Node root;
 
     public Diagnosis(Selector selector) {
         this.strict = selector.strictTypes();
+        this.paths = BodyPaths.withNeighbours(selector.tree());
         this.root = compile(Demand.of(selector));
     }
 
@@ -77,7 +93,7 @@ public final class Diagnosis {
      * @param headerNames all that the message has, to find a misspelt one among
      */
     public List<Cause> causes(MessageView message, Collection<String> headerNames) {
-        List<Cause> causes = new ArrayList<>(causes(root, message, headerNames));
+        List<Cause> causes = new ArrayList<>(causes(root, new Pruned(message, paths), headerNames));
         causes.sort(Comparator.comparing(cause -> cause.nearMiss() == null));
         return causes;
     }

@@ -1,6 +1,7 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.rules.SizeLimit;
 import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.SetupException;
 import java.io.ByteArrayInputStream;
@@ -16,16 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rule set that the option {@code ruleSet} names. */
 final class RuleSets {
-    /** More than the longest rule set takes in any encoding, so that the reader refuses what is cut off here. */
-    private static final int MAX_BYTES = 1 << 27;
-
     private record Bean(RuleSet get) implements Supplier<RuleSet> {}
 
     private record Content(ByteBuffer bytes, String source) implements Supplier<RuleSet> {
         @Override
         @SuppressWarnings("ByteBufferBackingArray")
         public RuleSet get() {
-            return RuleSet.read(new ByteArrayInputStream(bytes.array()), source);
+            return RuleSet.read(new ByteArrayInputStream(bytes.array()), source).requireNoBlankSelector();
         }
     }
 
@@ -38,7 +36,7 @@ final class RuleSets {
     /** The rule set as it is now, not yet parsed. Two results are equal when it has not changed in between. */
     static Supplier<RuleSet> fetch(CamelContext context, Object ruleSet) {
         if (ruleSet instanceof RuleSet bean) {
-            return new Bean(bean);
+            return new Bean(bean.requireNoBlankSelector());
         }
         if (!(ruleSet instanceof String location)) {
             throw new SetupException(
@@ -54,7 +52,8 @@ final class RuleSets {
         }
         String shown = URISupport.sanitizeUri(location);
         try (InputStream in = ResourceHelper.resolveMandatoryResourceAsInputStream(context, location)) {
-            return new Content(ByteBuffer.wrap(in.readNBytes(MAX_BYTES)), shown);
+            // The reader refuses a file that is cut off here.
+            return new Content(ByteBuffer.wrap(in.readNBytes(SizeLimit.OF_THIS_JVM.bytes())), shown);
         } catch (IOException | UncheckedIOException e) {
             throw new SetupException(
                     "Cannot read the rule set " + shown + ".",

@@ -1,6 +1,7 @@
 package io.github.camelselective.component;
 
 import io.github.camelselective.component.uri.Placeholders;
+import io.github.camelselective.component.uri.SelectingOptions;
 import io.github.camelselective.rules.Rule;
 import io.github.camelselective.rules.RuleSet;
 import io.github.camelselective.selector.InvalidSelectorException;
@@ -43,8 +44,24 @@ final class Selections {
         }
     }
 
+    /** For a shared queue, where a consumer that forgot its rule would take the messages of every other rule. */
+    void requireChoiceAmongTheComponentsRules() {
+        Object ruleSet = options.getRuleSet();
+        if (ruleSet != null && endpoint.getRule() == null && endpoint.getSql() == null && endpoint.getTags() == null) {
+            RuleSet rules = RuleSets.load(endpoint.getCamelContext(), ruleSet);
+            throw new SetupException(
+                    "The component has the rule set " + rules.source() + ", and this consumer of a shared queue names"
+                            + " no rule, so it would take the messages of them all.",
+                    "Set rule to one of: "
+                            + Printable.list(
+                                    rules.rules().stream().map(Rule::name).toList())
+                            + ". To take everything, write sql=TRUE.");
+        }
+    }
+
     private @Nullable RuleSet rules() {
         Object ruleSet = options.getRuleSet();
+        SelectingOptions.notBlank("rule", endpoint.getRule());
         if (endpoint.getRule() != null && ruleSet == null) {
             throw new SetupException("rule names a rule of a rule set, and there is none.", "Set ruleSet too.");
         }
@@ -86,7 +103,11 @@ final class Selections {
         if (tagHeader.isBlank()) {
             throw new SetupException("tagHeader is blank.", "Name the header that holds the tag, or leave it out.");
         }
-        Selector selector = Selector.parse(text(endpoint.getTags()), text(endpoint.getSql()), tagHeader, strictTypes);
+        Selector selector = Selector.parse(
+                SelectingOptions.notBlank("tags", text(endpoint.getTags())),
+                SelectingOptions.notBlank("sql", text(endpoint.getSql())),
+                tagHeader,
+                strictTypes);
         selector.warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));
         return selector;
     }

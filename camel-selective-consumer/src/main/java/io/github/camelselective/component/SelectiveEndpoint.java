@@ -62,7 +62,7 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
             description = "A tag expression: one tag, or several joined by two vertical bars. It is ANDed with sql.")
     private @Nullable String tags;
 
-    @UriParam(description = "An SQL predicate, or #property:key. Blank matches everything.")
+    @UriParam(description = "An SQL predicate, or #property:key. It must not be blank.")
     private @Nullable String sql;
 
     @UriParam(description = "The rule in ruleSet that this endpoint selects by.")
@@ -215,6 +215,9 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
             Source source = source(selected);
             Channel channel = Transports.of(source).open(source);
             requirePushdown(channel.plan());
+            if (channel.plan().shared()) {
+                new Selections(this).requireChoiceAmongTheComponentsRules();
+            }
             return channel;
         } catch (SetupException e) {
             throw e.in(use.place());

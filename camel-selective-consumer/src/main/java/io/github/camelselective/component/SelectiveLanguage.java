@@ -3,8 +3,10 @@ package io.github.camelselective.component;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.InvalidSelectorException;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Names;
 import io.github.camelselective.transport.ExchangeView;
 import io.github.camelselective.transport.SelectiveOptions;
+import io.github.camelselective.transport.SetupException;
 import java.util.Objects;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -13,6 +15,7 @@ import org.apache.camel.Predicate;
 import org.apache.camel.spi.annotations.Language;
 import org.apache.camel.support.LanguageSupport;
 import org.apache.camel.support.PredicateToExpressionAdapter;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,16 +26,24 @@ public final class SelectiveLanguage extends LanguageSupport {
     private static final Logger LOG = LoggerFactory.getLogger(SelectiveLanguage.class);
 
     @Override
-    public Predicate createPredicate(String sql) {
+    public Predicate createPredicate(@Nullable String sql) {
         CamelContext context = getCamelContext();
         SelectiveOptions options = context.getComponent(SelectiveComponent.SCHEME, SelectiveComponent.class)
                 .getConfiguration();
         String routeId = context.getCamelContextExtension().getCreateRoute();
         String place = routeId == null ? "the selective language" : "route '" + routeId + "'";
+        // An optional placeholder that has no value arrives as null.
+        String text = sql == null ? "" : loadResource(sql);
+        if (Names.isBlank(text)) {
+            throw new SetupException(
+                            "The predicate is blank.",
+                            "Check the property that it names. To select everything, write TRUE.")
+                    .in(place);
+        }
         try {
             Selector selector = Selector.parse(
                     null,
-                    loadResource(sql),
+                    text,
                     Objects.requireNonNullElse(options.getTagHeader(), Selections.DEFAULT_TAG_HEADER),
                     Boolean.TRUE.equals(options.getStrictTypes()));
             selector.warnings().forEach(warning -> LOG.warn("In {}: {}", place, warning));

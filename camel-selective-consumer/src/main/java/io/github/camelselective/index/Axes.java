@@ -35,7 +35,7 @@ final class Axes {
         this.withBody = withBody;
         Map<Key, Axis> found = new LinkedHashMap<>();
         for (Tree tree : trees) {
-            Tree.forEachLeaf(tree.condition(), leaf -> {
+            Conditions.forEachLeaf(tree.condition(), leaf -> {
                 Key key = keyOf(leaf, tree.strict());
                 if (key == null) {
                     leavesOutBody |= Tree.isOnBodyField(leaf);

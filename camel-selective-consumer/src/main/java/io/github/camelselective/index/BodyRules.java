@@ -45,7 +45,7 @@ final class BodyRules {
 
     private static int count(Condition condition, boolean onBodyField) {
         int[] leaves = {0};
-        Tree.forEachLeaf(condition, leaf -> leaves[0] += Tree.isOnBodyField(leaf) == onBodyField ? 1 : 0);
+        Conditions.forEachLeaf(condition, leaf -> leaves[0] += Tree.isOnBodyField(leaf) == onBodyField ? 1 : 0);
         return leaves[0];
     }
 }

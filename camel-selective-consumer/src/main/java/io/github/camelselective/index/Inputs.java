@@ -26,10 +26,8 @@ final class Inputs {
         }
         bySlot[slot] = input;
         if (input instanceof Operand.Header header) {
-            // Selectors ask by interned names, so that a look-up ends at comparing references.
-            String name = header.name().intern();
-            headerSlots.put(name, slot);
-            bySlot[slot] = name;
+            headerSlots.put(header.name(), slot);
+            bySlot[slot] = header.name();
         }
         return slot;
     }

@@ -6,6 +6,7 @@ import io.github.camelselective.index.Segment.Entry;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.eval.BodyPaths;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -36,14 +37,31 @@ public final class LiveIndex<T> {
     public record Item<T>(String name, Selector selector, T value) {}
 
     /** The segments are in order of size, each at least twice the next. */
-    private record Snapshot<T>(long version, List<Segment<T>> segments, int removed, AtomicLong searchesUntilMerge) {
+    private record Snapshot<T>(
+            long version,
+            List<Segment<T>> segments,
+            int removed,
+            AtomicLong searchesUntilMerge,
+            AtomicReference<@Nullable BodyPaths> knownPaths) {
         static <T> Snapshot<T> of(long version, List<Segment<T>> segments, int live) {
             int removed = segments.stream()
                             .mapToInt(segment -> segment.entries().size())
                             .sum()
                     - live;
             long patience = SEARCHES_PER_SELECTOR * (long) live / Math.max(1, segments.size() - 1);
-            return new Snapshot<>(version, List.copyOf(segments), removed, new AtomicLong(patience + 1));
+            return new Snapshot<>(
+                    version, List.copyOf(segments), removed, new AtomicLong(patience + 1), new AtomicReference<>());
+        }
+
+        /** Those of all segments. Joined on first use, so that a run of changes does not pay for it each time. */
+        BodyPaths bodyPaths() {
+            BodyPaths paths = knownPaths.get();
+            if (paths == null) {
+                paths = BodyPaths.union(
+                        segments.stream().map(each -> each.index().bodyPaths()).toList());
+                knownPaths.set(paths);
+            }
+            return paths;
         }
     }
 
@@ -103,7 +121,7 @@ public final class LiveIndex<T> {
         }
         return segments.size() == 1
                 ? matchIn(segments.get(0), snapshot.version(), message, limit)
-                : matchAcross(segments, snapshot.version(), new SharedReading(message), limit);
+                : matchAcross(segments, snapshot.version(), new SharedReading(message, snapshot::bodyPaths), limit);
     }
 
     private List<T> matchIn(Segment<T> segment, long version, MessageView message, int limit) {

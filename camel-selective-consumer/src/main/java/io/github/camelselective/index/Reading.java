@@ -2,6 +2,7 @@ package io.github.camelselective.index;
 
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.eval.BodyPaths;
 import io.github.camelselective.selector.tree.Operand;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,12 @@ final class Reading implements MessageView {
 
     private final MessageView message;
     private final Inputs inputs;
+    private final BodyPaths paths;
     private final @Nullable Object[] values;
     private @Nullable Object body;
 
-    Reading(MessageView message, Inputs inputs) {
+    Reading(MessageView message, Inputs inputs, BodyPaths paths) {
+        this.paths = paths;
         this.message = message;
         this.inputs = inputs;
         this.values = new Object[inputs.count()];
@@ -52,7 +55,7 @@ final class Reading implements MessageView {
     public @Nullable Object body() {
         if (body == null) {
             try {
-                body = Objects.requireNonNullElse(message.body(), ABSENT);
+                body = Objects.requireNonNullElse(message.body(paths), ABSENT);
             } catch (UnreadableMessageException e) {
                 body = new Failure(e);
             }

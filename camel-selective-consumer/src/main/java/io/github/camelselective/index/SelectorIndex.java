@@ -3,6 +3,7 @@ package io.github.camelselective.index;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.eval.BodyPaths;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -24,12 +25,14 @@ public final class SelectorIndex {
     private final @Nullable Selector[] selectors;
 
     private final Inputs inputs = new Inputs();
+    private final BodyPaths bodyPaths;
     private final BitSet leaders;
     private final RowFinder onHeaders;
     private final @Nullable RowFinder withBody;
 
     SelectorIndex(List<Tree> trees) {
         this.trees = trees;
+        this.bodyPaths = BodyPaths.of(trees.stream().map(Tree::condition).toList());
         this.selectors = new Selector[trees.size()];
         Axes headers = new Axes(trees, inputs, false);
         BodyRules bodyRules = new BodyRules(headers.leavesOutBody() ? trees : List.of());
@@ -82,7 +85,11 @@ public final class SelectorIndex {
     }
 
     Search search(MessageView message) {
-        return new Search(this, new Reading(message, inputs), onHeaders, withBody);
+        return new Search(this, new Reading(message, inputs, bodyPaths), onHeaders, withBody);
+    }
+
+    BodyPaths bodyPaths() {
+        return bodyPaths;
     }
 
     boolean leadsOthers(int position) {
@@ -93,7 +100,7 @@ public final class SelectorIndex {
         Selector selector = selectors[position];
         if (selector == null) {
             Tree tree = trees.get(position);
-            selector = Selector.of(tree.condition(), tree.strict());
+            selector = Selector.of(tree.condition(), tree.strict()).reading(bodyPaths);
             selectors[position] = selector;
         }
         return selector;

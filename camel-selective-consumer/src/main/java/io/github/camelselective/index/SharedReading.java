@@ -2,6 +2,7 @@ package io.github.camelselective.index;
 
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.eval.BodyPaths;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -28,10 +29,12 @@ final class SharedReading implements MessageView {
     }
 
     private final MessageView message;
+    private final Supplier<BodyPaths> paths;
     private final Map<String, Read> headers = new HashMap<>();
     private @Nullable Read body;
 
-    SharedReading(MessageView message) {
+    SharedReading(MessageView message, Supplier<BodyPaths> paths) {
+        this.paths = paths;
         this.message = message;
     }
 
@@ -44,7 +47,7 @@ final class SharedReading implements MessageView {
     @Override
     public @Nullable Object body() {
         if (body == null) {
-            body = Read.of(message::body);
+            body = Read.of(() -> message.body(paths.get()));
         }
         return body.get();
     }

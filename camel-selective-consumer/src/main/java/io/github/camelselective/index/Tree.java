@@ -3,27 +3,12 @@ package io.github.camelselective.index;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.tree.Condition;
 import io.github.camelselective.selector.tree.Operand;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the index keeps of a selector: a fraction of its size, and enough to compile it again. */
 record Tree(Condition condition, boolean strict) {
     static Tree of(Selector selector) {
         return new Tree(selector.tree(), selector.strictTypes());
-    }
-
-    static void forEachLeaf(Condition condition, Consumer<Condition> visitor) {
-        if (condition instanceof Condition.And and) {
-            and.terms().forEach(term -> forEachLeaf(term, visitor));
-        } else if (condition instanceof Condition.Or or) {
-            or.terms().forEach(term -> forEachLeaf(term, visitor));
-        } else if (condition instanceof Condition.Not not) {
-            forEachLeaf(not.term(), visitor);
-        } else if (condition instanceof Condition.IsTrue isTrue) {
-            forEachLeaf(isTrue.term(), visitor);
-        } else if (!(condition instanceof Condition.Constant)) {
-            visitor.accept(condition);
-        }
     }
 
     /** The header or body field that a leaf tests as it is, against literals alone. Otherwise null. */

@@ -30,7 +30,7 @@ final class HeadersReader {
         }
         Map<String, HeaderPromise> promises = new LinkedHashMap<>();
         for (Node.Entry header : headers.withoutRepeats(file).entries()) {
-            String name = header.key().text();
+            String name = header.key();
             promises.put(name, promise(header.value(), "header " + Printable.quote(name), file));
         }
         return promises;

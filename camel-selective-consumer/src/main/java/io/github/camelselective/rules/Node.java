@@ -15,13 +15,13 @@ sealed interface Node {
 
     record Sequence(int line, List<Node> items) implements Node {}
 
-    record Entry(Scalar key, Node value) {}
+    record Entry(String key, int line, Node value) {}
 
     record Mapping(int line, List<Entry> entries) implements Node {
         @Nullable
         Node get(String key) {
             for (Entry entry : entries) {
-                if (entry.key().text().equals(key)) {
+                if (entry.key().equals(key)) {
                     return entry.value();
                 }
             }
@@ -31,10 +31,10 @@ sealed interface Node {
         Mapping withoutRepeats(Place place) {
             Set<String> seen = new HashSet<>();
             for (Entry entry : entries) {
-                if (!seen.add(entry.key().text())) {
-                    throw place.atLine(entry.key().line())
+                if (!seen.add(entry.key())) {
+                    throw place.atLine(entry.line())
                             .invalid(
-                                    "The key " + Printable.quote(entry.key().text()) + " appears twice.",
+                                    "The key " + Printable.quote(entry.key()) + " appears twice.",
                                     "Remove one, or add the '- ' that starts a new rule.");
                 }
             }
@@ -72,9 +72,8 @@ sealed interface Node {
             throw place.atLine(line()).invalid("Expected " + what + ", written as 'key: value' lines.", known);
         }
         for (Entry entry : mapping.entries()) {
-            if (!keys.contains(entry.key().text())) {
-                throw place.atLine(entry.key().line())
-                        .invalid("Unknown key " + Printable.quote(entry.key().text()) + ".", known);
+            if (!keys.contains(entry.key())) {
+                throw place.atLine(entry.line()).invalid("Unknown key " + Printable.quote(entry.key()) + ".", known);
             }
         }
         return mapping.withoutRepeats(place);

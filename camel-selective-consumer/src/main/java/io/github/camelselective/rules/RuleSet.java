@@ -1,7 +1,9 @@
 package io.github.camelselective.rules;
 
 import io.github.camelselective.selector.Internal;
+import io.github.camelselective.selector.eval.BodyPaths;
 import io.github.camelselective.selector.text.Printable;
+import io.github.camelselective.selector.tree.Conditions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -10,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,23 +38,43 @@ public final class RuleSet {
     private final String tagHeader;
     private final Map<String, HeaderPromise> headers;
     private final List<String> warnings;
+    private final List<Blank> blanks;
 
-    RuleSet(Place file, List<Located> located, @Nullable String tagHeader, Map<String, HeaderPromise> headers) {
+    RuleSet(
+            Place file,
+            List<Located> located,
+            @Nullable String tagHeader,
+            Map<String, HeaderPromise> headers,
+            List<Blank> blanks) {
         if (located.isEmpty()) {
             throw file.invalid("It has no rules, so no message would be wanted.", "List at least one rule.");
         }
         located.forEach(rule -> add(rule, located));
+        shareBodyPaths();
         this.source = file.source();
         this.rules = List.copyOf(byName.values());
         this.tagHeader = tagHeader == null ? DEFAULT_TAG_HEADER : tagHeader;
         this.headers = Collections.unmodifiableMap(headers);
-        this.warnings = located.stream()
-                .flatMap(each -> each.rule().selector().warnings().stream()
-                        .map(warning -> "Rule set " + each.place() + ": " + warning))
+        this.blanks = List.copyOf(blanks);
+        this.warnings = Stream.concat(
+                        blanks.stream()
+                                .map(blank -> String.valueOf(blank.refusal().getMessage())),
+                        located.stream()
+                                .flatMap(each -> each.rule().selector().warnings().stream()
+                                        .map(warning -> "Rule set " + each.place() + ": " + warning)))
                 .toList();
     }
 
     record Located(Rule rule, Place place) {}
+
+    /** A rule's {@code sql} or {@code tags} that is present and blank. */
+    record Blank(String key, Place place) {
+        InvalidRuleSetException refusal() {
+            return place.invalid(
+                    "'" + key + "' is blank, so no route starts with this rule set.",
+                    "Fill it in. To select everything, write sql: TRUE or tags: '*', or leave it out.");
+        }
+    }
 
     /**
      * Reads YAML, and leaves the reader open.
@@ -129,6 +152,15 @@ public final class RuleSet {
         return warnings;
     }
 
+    /** Internal. A file with a blank selector can be read and checked, but must not decide where messages go. */
+    @Internal
+    public RuleSet requireNoBlankSelector() {
+        if (!blanks.isEmpty()) {
+            throw blanks.get(0).refusal();
+        }
+        return this;
+    }
+
     @Override
     public String toString() {
         return source + " [" + Printable.list(byName.keySet()) + "]";
@@ -145,7 +177,16 @@ public final class RuleSet {
         List<Located> located = rules.stream()
                 .map(rule -> new Located(rule, Place.IN_CODE.inRule(rule.name())))
                 .toList();
-        return new RuleSet(Place.IN_CODE, located, tagHeader, Map.of());
+        return new RuleSet(Place.IN_CODE, located, tagHeader, Map.of(), List.of());
+    }
+
+    /** Lets a caller try one rule after another on a message, with one pass over its body. */
+    private void shareBodyPaths() {
+        BodyPaths paths = BodyPaths.of(
+                byName.values().stream().map(rule -> rule.selector().tree()).toList());
+        byName.replaceAll((name, rule) -> Conditions.readsBody(rule.selector().tree())
+                ? new Rule(name, rule.selector().reading(paths), rule.to())
+                : rule);
     }
 
     private void add(Located next, List<Located> all) {

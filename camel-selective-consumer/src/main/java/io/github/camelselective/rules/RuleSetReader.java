@@ -2,6 +2,9 @@ package io.github.camelselective.rules;
 
 import io.github.camelselective.selector.InvalidSelectorException;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Names;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +17,7 @@ final class RuleSetReader {
     private final Place file;
     private final String tagHeader;
     private final boolean strictTypes;
+    private final List<RuleSet.Blank> blanks = new ArrayList<>();
 
     private RuleSetReader(Place file, String tagHeader, boolean strictTypes) {
         this.file = file;
@@ -40,11 +44,22 @@ final class RuleSetReader {
                 file,
                 tagHeader == null ? RuleSet.DEFAULT_TAG_HEADER : tagHeader,
                 strictNode != null && strictNode.asBoolean("'strictTypes'", file));
-        return new RuleSet(
-                rulesPlace,
-                list.items().stream().map(reader::rule).toList(),
-                tagHeader,
-                headers == null ? Map.of() : HeadersReader.read(headers, file));
+        int maxRules = SizeLimit.OF_THIS_JVM.rules();
+        if (list.items().size() > maxRules) {
+            throw SizeLimit.tooMany(rulesPlace, maxRules, "rules");
+        }
+        Map<String, HeaderPromise> promises = headers == null ? Map.of() : HeadersReader.read(headers, file);
+        return new RuleSet(rulesPlace, reader.take(list.items()), tagHeader, promises, reader.blanks);
+    }
+
+    /** Empties the list as it goes, so that a large file is never in memory both as YAML and as rules. */
+    private List<RuleSet.Located> take(List<Node> items) {
+        List<RuleSet.Located> rules = new ArrayList<>(items.size());
+        Collections.reverse(items);
+        while (!items.isEmpty()) {
+            rules.add(rule(items.remove(items.size() - 1)));
+        }
+        return rules;
     }
 
     private RuleSet.Located rule(Node node) {
@@ -66,6 +81,12 @@ final class RuleSetReader {
         if (keys.get("tags") instanceof Node.Sequence list) {
             throw place.atLine(list.line())
                     .invalid("'tags' must be text, not a list.", "Join the tags with ||, as in paid || shipped.");
+        }
+        for (String key : List.of("tags", "sql")) {
+            String text = text(keys, key, place);
+            if (text != null && Names.isBlank(text)) {
+                blanks.add(new RuleSet.Blank(key, lineOf(keys, key, place)));
+            }
         }
         String tags = text(keys, "tags", place);
         if (tags != null) {

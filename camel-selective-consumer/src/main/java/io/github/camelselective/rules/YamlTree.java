@@ -29,10 +29,14 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
  * expand to, and because the events are the same in versions 2 and 3 of the library.
  */
 final class YamlTree {
-    static final int MAX_CHARACTERS = 16 * 1024 * 1024;
     static final int MAX_DEPTH = 16;
 
     private static final char REPLACEMENT_CHARACTER = '\uFFFD';
+
+    /** The scanner holds six bytes for each character of this, and copies a longer value again at every refill. */
+    private static final int MAX_BUFFER = 1 << 20;
+
+    private static final SizeLimit LIMIT = SizeLimit.OF_THIS_JVM;
 
     private record Anchored(Node node, long size) {}
 
@@ -40,16 +44,40 @@ final class YamlTree {
     private final Place file;
     private final Map<String, Anchored> anchors = new HashMap<>();
     private long expandedSize;
+    private int values;
     private int lastLine;
 
     private YamlTree(String text, Place file) {
-        // With a smaller buffer the scanner copies a long value again at every refill.
         LoadSettings settings = LoadSettings.builder()
-                .setBufferSize(text.length() + 1)
+                .setBufferSize(Math.min(text.length() + 1, MAX_BUFFER))
                 .setCodePointLimit(Integer.MAX_VALUE)
                 .build();
-        this.events = new Parse(settings).parseString(text).iterator();
+        this.events = new Parse(settings).parseReader(new WholeCharacters(text)).iterator();
         this.file = file;
+    }
+
+    /** Never ends a read inside a surrogate pair, where the scanner would overrun its buffer. */
+    private static final class WholeCharacters extends Reader {
+        private final String text;
+        private int at;
+
+        WholeCharacters(String text) {
+            this.text = text;
+        }
+
+        @Override
+        public int read(char[] buffer, int offset, int length) {
+            int count = Math.min(length, text.length() - at);
+            if (count > 1 && Character.isHighSurrogate(text.charAt(at + count - 1))) {
+                count--;
+            }
+            text.getChars(at, at + count, buffer, offset);
+            at += count;
+            return count == 0 && length > 0 ? -1 : count;
+        }
+
+        @Override
+        public void close() {}
     }
 
     static Node read(Reader reader, Place file) throws IOException {
@@ -72,8 +100,8 @@ final class YamlTree {
         StringBuilder read = new StringBuilder();
         char[] buffer = new char[8192];
         for (int count = reader.read(buffer); count >= 0; count = reader.read(buffer)) {
-            if (read.append(buffer, 0, count).length() > MAX_CHARACTERS) {
-                throw file.invalid("It is longer than " + MAX_CHARACTERS + " characters.", "Split the rule set.");
+            if (read.append(buffer, 0, count).length() > LIMIT.characters()) {
+                throw LIMIT.tooLong(file);
             }
         }
         String text = UnicodeText.withoutByteOrderMark(read.toString())
@@ -183,6 +211,9 @@ final class YamlTree {
         if (event instanceof AliasEvent alias) {
             return expand(alias.getAlias().getValue(), place);
         }
+        if (++values > LIMIT.values()) {
+            throw SizeLimit.tooMany(place, LIMIT.values(), "YAML values");
+        }
         long sizeBefore = expandedSize;
         Node node;
         if (event instanceof ScalarEvent scalar) {
@@ -220,9 +251,10 @@ final class YamlTree {
                 throw file.atLine(keysAndValues.get(i).line())
                         .invalid("A key must be text.", "Put a value that starts with { or [ in quotes.");
             }
-            entries.add(new Node.Entry(key, keysAndValues.get(i + 1)));
+            // Every rule repeats the same few keys.
+            entries.add(new Node.Entry(key.text().intern(), key.line(), keysAndValues.get(i + 1)));
         }
-        return new Node.Mapping(line, entries);
+        return new Node.Mapping(line, List.copyOf(entries));
     }
 
     private Node expand(String alias, Place place) {
@@ -238,9 +270,9 @@ final class YamlTree {
 
     private void grow(long size, Place place) {
         expandedSize += size;
-        if (expandedSize > MAX_CHARACTERS) {
+        if (expandedSize > LIMIT.characters()) {
             throw place.invalid(
-                    "Its aliases expand it to more than " + MAX_CHARACTERS + " characters.", "Use fewer aliases.");
+                    "Its aliases expand it to more than " + LIMIT.characters() + " characters.", "Use fewer aliases.");
         }
     }
 

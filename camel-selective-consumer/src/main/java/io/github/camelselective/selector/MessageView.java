@@ -1,5 +1,6 @@
 package io.github.camelselective.selector;
 
+import io.github.camelselective.selector.eval.BodyPaths;
 import org.jspecify.annotations.Nullable;
 
 /** What a selector can see of a message. For headers in a map, {@code map::get} is a view. */
@@ -17,5 +18,11 @@ public interface MessageView {
      */
     default @Nullable Object body() {
         return null;
+    }
+
+    /** Internal. As {@link #body()}, but it may leave out what the paths do not name. */
+    @Internal
+    default @Nullable Object body(BodyPaths paths) {
+        return body();
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelselective.selector;
 
+import io.github.camelselective.selector.eval.BodyPaths;
 import io.github.camelselective.selector.eval.Evaluator;
 import io.github.camelselective.selector.parser.SelectorText;
 import io.github.camelselective.selector.parser.SqlParser;
@@ -26,13 +27,15 @@ public final class Selector {
     private final Condition tree;
     private final boolean strictTypes;
     private final List<String> warnings;
+    private final @Nullable BodyPaths sharedPaths;
 
     /** Compiled on first use, as most of a router's selectors are only ever indexed. A race compiles one twice. */
     private @Nullable Evaluator evaluator;
 
     private @Nullable String canonical;
 
-    private Selector(Condition tree, boolean strictTypes, List<String> warnings) {
+    private Selector(Condition tree, boolean strictTypes, List<String> warnings, @Nullable BodyPaths sharedPaths) {
+        this.sharedPaths = sharedPaths;
         this.tree = tree;
         this.strictTypes = strictTypes;
         this.warnings = warnings;
@@ -60,13 +63,19 @@ public final class Selector {
         }
         Condition tagged = TagParser.parse(SelectorText.checked("tags", tags == null ? "" : tags), tagHeader);
         SqlParser.Result parsed = SqlParser.parse(SelectorText.checked("sql", sql == null ? "" : sql), tagHeader);
-        return new Selector(Conditions.and(List.of(tagged, parsed.tree())), strictTypes, parsed.warnings());
+        return new Selector(Conditions.and(List.of(tagged, parsed.tree())), strictTypes, parsed.warnings(), null);
     }
 
     /** Internal. A selector for a tree that was built and not parsed. */
     @Internal
     public static Selector of(Condition tree, boolean strictTypes) {
-        return new Selector(tree, strictTypes, List.of());
+        return new Selector(tree, strictTypes, List.of(), null);
+    }
+
+    /** Internal. An equal selector that asks a body for these paths, which include its own, on behalf of others. */
+    @Internal
+    public Selector reading(BodyPaths paths) {
+        return new Selector(tree, strictTypes, warnings, paths);
     }
 
     /**
@@ -88,7 +97,8 @@ public final class Selector {
     private Evaluator evaluator() {
         Evaluator compiled = evaluator;
         if (compiled == null) {
-            compiled = new Evaluator(tree, strictTypes);
+            compiled =
+                    new Evaluator(tree, strictTypes, sharedPaths == null ? BodyPaths.of(List.of(tree)) : sharedPaths);
             evaluator = compiled;
         }
         return compiled;

@@ -1,8 +1,8 @@
 package io.github.camelselective.stamp;
 
 import io.github.camelselective.selector.MessageView;
-import io.github.camelselective.selector.UnreadableMessageException;
-import io.github.camelselective.selector.eval.JsonBody;
+import io.github.camelselective.selector.eval.BodyPaths;
+import io.github.camelselective.selector.eval.ParsedBody;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class AsSent implements MessageView, Payload {
     private final MessageView message;
     private final @Nullable Object payload;
-    private boolean parsed;
-    private @Nullable Object fields;
-    private @Nullable UnreadableMessageException unreadable;
+    private @Nullable ParsedBody parsed;
 
     private AsSent(MessageView message, @Nullable Object payload) {
         this.message = message;
@@ -42,17 +40,12 @@ final class AsSent implements MessageView, Payload {
 
     @Override
     public @Nullable Object body() {
-        if (!parsed) {
-            parsed = true;
-            try {
-                fields = JsonBody.read(payload);
-            } catch (UnreadableMessageException e) {
-                unreadable = e;
-            }
-        }
-        if (unreadable != null) {
-            throw unreadable;
-        }
-        return fields;
+        return body(BodyPaths.ALL);
+    }
+
+    @Override
+    public @Nullable Object body(BodyPaths paths) {
+        parsed = ParsedBody.of(this::payload, paths, parsed);
+        return parsed.fields();
     }
 }

@@ -2,17 +2,18 @@ package io.github.camelselective.transport;
 
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
-import io.github.camelselective.selector.UnreadableMessageException;
-import io.github.camelselective.selector.eval.JsonBody;
+import io.github.camelselective.selector.eval.BodyPaths;
+import io.github.camelselective.selector.eval.ParsedBody;
 import io.github.camelselective.stamp.Payload;
 import org.jspecify.annotations.Nullable;
 
-/** A view that parses the body at most once, however many selectors ask. */
+/** A view that fetches the body at most once, and parses only the fields that selectors name. Not thread-safe. */
 @Internal
 public abstract class BodyOnce implements MessageView, Payload {
-    private boolean read;
-    private @Nullable Object fields;
-    private @Nullable UnreadableMessageException unreadable;
+    private boolean fetched;
+    private @Nullable Object raw;
+    private @Nullable ParsedBody parsed;
+    private BodyPaths wanted = BodyPaths.ALL;
 
     /** The body as a map, a list, text or bytes, leaving it readable for the route. */
     protected abstract @Nullable Object rawBody() throws Exception;
@@ -23,21 +24,28 @@ public abstract class BodyOnce implements MessageView, Payload {
         return rawBody();
     }
 
+    /** Goes through {@link #body()}, so that a view which refuses some bodies there refuses them here too. */
+    @Override
+    public final @Nullable Object body(BodyPaths paths) {
+        wanted = paths;
+        try {
+            return body();
+        } finally {
+            wanted = BodyPaths.ALL;
+        }
+    }
+
     @Override
     public @Nullable Object body() {
-        if (!read) {
-            read = true;
-            try {
-                fields = JsonBody.read(rawBody());
-            } catch (UnreadableMessageException e) {
-                unreadable = e;
-            } catch (Exception e) {
-                unreadable = new UnreadableMessageException("The message's body cannot be read", e);
-            }
+        parsed = ParsedBody.of(this::fetch, wanted, parsed);
+        return parsed.fields();
+    }
+
+    private @Nullable Object fetch() throws Exception {
+        if (!fetched) {
+            raw = rawBody();
+            fetched = true;
         }
-        if (unreadable != null) {
-            throw unreadable;
-        }
-        return fields;
+        return raw;
     }
 }

@@ -2,18 +2,27 @@ package io.github.camelselective.transport;
 
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.UnreadableMessageException;
+import io.github.camelselective.selector.eval.BodyPaths;
+import io.github.camelselective.selector.eval.ParsedBody;
 import io.github.camelselective.stamp.Payload;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
+import org.apache.camel.TypeConverter;
+import org.apache.camel.WrappedFile;
 import org.jspecify.annotations.Nullable;
 
 /** A Camel message as a selector sees it. Names follow Camel's headers, which ignore case. */
@@ -37,62 +46,74 @@ public final class ExchangeView implements MessageView, Payload {
 
     @Override
     public @Nullable Object body() {
+        return body(BodyPaths.ALL);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public @Nullable Object body(BodyPaths paths) {
         Object body = message.getBody();
         if (body == null || body instanceof Map || body instanceof List) {
             return body;
         }
-        if (exchange.getProperty(PARSED_BODY) instanceof Parsed parsed && parsed.isOf(body)) {
-            return parsed.body();
+        ParsedBody earlier =
+                exchange.getProperty(PARSED_BODY) instanceof Parsed kept && kept.source == body ? kept.body : null;
+        ParsedBody parsed;
+        try (Content content = new Content(body)) {
+            parsed = ParsedBody.of(content::open, paths, earlier);
+        } catch (IOException e) {
+            throw new UnreadableMessageException("The message's body cannot be read", e);
         }
-        Parsed parsed = new Parsed(message);
-        try {
-            return parsed.body();
-        } finally {
-            // Stored only once it is read, as copies of the exchange may share it across threads.
-            exchange.setProperty(PARSED_BODY, parsed);
+        if (parsed != earlier) {
+            exchange.setProperty(PARSED_BODY, new Parsed(message.getBody(), parsed));
         }
+        return parsed.fields();
     }
 
     @Override
     public @Nullable Object payload() throws IOException {
         Object body = message.getBody();
-        return body == null || body instanceof Map || body instanceof List ? body : new Parsed(message).rawBody();
+        if (body == null || body instanceof Map || body instanceof List) {
+            return body;
+        }
+        try (Content content = new Content(body)) {
+            Object opened = content.open();
+            return opened instanceof InputStream stream ? stream.readAllBytes() : opened;
+        }
     }
 
-    private static final class Parsed extends BodyOnce {
-        private final Message message;
-        private @Nullable Object source;
+    /** No record, since its text would put the body into Camel's dumps of an exchange's properties. */
+    private static final class Parsed {
+        private final Object source;
+        private final ParsedBody body;
 
-        Parsed(Message message) {
-            this.message = message;
+        Parsed(Object source, ParsedBody body) {
+            this.source = source;
+            this.body = body;
+        }
+    }
+
+    /** A body as text, bytes or a stream, copied only if it could not be read twice. Closing readies it for the route. */
+    private final class Content implements Closeable {
+        private final Object body;
+        private Closeable afterwards = () -> {};
+
+        Content(Object body) {
+            this.body = body;
         }
 
-        @SuppressWarnings("ReferenceEquality")
-        boolean isOf(Object body) {
-            return source == body;
-        }
-
-        @Override
-        public @Nullable Object header(String name) {
-            return message.getHeader(name);
-        }
-
-        @Override
-        protected @Nullable Object rawBody() throws IOException {
-            Object raw = read(message.getBody());
-            source = message.getBody();
-            return raw;
-        }
-
-        private Object read(Object body) throws IOException {
+        Object open() throws IOException {
             if (body instanceof CharSequence || body instanceof byte[]) {
                 return body;
             }
             if (body instanceof StreamCache cache) {
+                cache.reset();
+                afterwards = cache::reset;
+                if (cache instanceof InputStream stream && cache.length() > ParsedBody.SMALL) {
+                    return stream;
+                }
                 ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-                cache.reset();
                 cache.writeTo(bytes);
-                cache.reset();
                 return bytes.toByteArray();
             }
             if (body instanceof InputStream stream) {
@@ -107,14 +128,34 @@ public final class ExchangeView implements MessageView, Payload {
                 message.setBody(new StringReader(text));
                 return text;
             }
-            if (body instanceof java.nio.ByteBuffer buffer) {
-                byte[] bytes = new byte[buffer.remaining()];
-                buffer.duplicate().get(bytes);
-                return bytes;
+            if (body instanceof ByteBuffer buffer) {
+                return contentOf(buffer);
             }
-            Exchange exchange = message.getExchange();
-            byte[] bytes = exchange.getContext().getTypeConverter().tryConvertTo(byte[].class, exchange, body);
+            TypeConverter converter = exchange.getContext().getTypeConverter();
+            if (body instanceof WrappedFile || body instanceof File || body instanceof Path) {
+                InputStream file = converter.tryConvertTo(InputStream.class, exchange, body);
+                if (file != null) {
+                    afterwards = file;
+                    return file;
+                }
+            }
+            byte[] bytes = converter.tryConvertTo(byte[].class, exchange, body);
             return bytes == null ? body : bytes;
         }
+
+        @Override
+        public void close() throws IOException {
+            afterwards.close();
+        }
+    }
+
+    private static Object contentOf(ByteBuffer buffer) {
+        if (buffer.hasArray() && buffer.remaining() > ParsedBody.SMALL) {
+            return new ByteArrayInputStream(
+                    buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining());
+        }
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.duplicate().get(bytes);
+        return bytes;
     }
 }

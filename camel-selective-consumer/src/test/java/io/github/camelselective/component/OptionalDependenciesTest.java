@@ -6,21 +6,23 @@ import io.github.camelselective.Routes;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.transport.jms.Brokers;
 import java.io.File;
-import java.net.URL;
-import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Each application runs in a class loader that lacks some of the optional jars. */
 class OptionalDependenciesTest {
     private static final String BROKER_CLIENTS = "kafka|rocketmq|nats|aws|rabbit|amqp";
+
+    @TempDir
+    Path folder;
 
     public static final class Direct implements Callable<Object> {
         @Override
@@ -60,46 +62,59 @@ class OptionalDependenciesTest {
     @Test
     void routesRunWithoutMicrometerOrAnyBrokersClient() throws Exception {
         assertThat(without("micrometer|jms|spring|" + BROKER_CLIENTS, Direct.class))
-                .isEqualTo(1L);
+                .isEqualTo("1");
     }
 
     @Test
     void jmsNeedsNoOtherBrokersClient() throws Exception {
-        assertThat(without(BROKER_CLIENTS, Jms.class)).isEqualTo(1L);
+        assertThat(without(BROKER_CLIENTS, Jms.class)).isEqualTo("1");
     }
 
     @Test
     void aMissingComponentIsNamedAsADependency() throws Exception {
         assertThat(without("jms|" + BROKER_CLIENTS, EveryBroker.class))
-                .asString()
                 .contains(Stream.of("jms", "spring-rabbitmq", "rocketmq", "kafka", "nats", "aws2-sqs")
                         .map(name -> "add the dependency org.apache.camel:camel-" + name)
                         .toList());
     }
 
-    private static Object without(String jars, Class<? extends Callable<Object>> application) throws Exception {
+    /** Runs the application that the first argument names, and writes its result to the file that the second does. */
+    public static void main(String[] args) throws Exception {
+        assertThat(ClassLoader.getSystemResource("org/apache/kafka/clients/consumer/Consumer.class"))
+                .isNull();
+        assertThat(ClassLoader.getSystemResource("org/apache/rocketmq/client/ClientConfig.class"))
+                .isNull();
+        Callable<?> application = Class.forName(args[0])
+                .asSubclass(Callable.class)
+                .getConstructor()
+                .newInstance();
+        Files.writeString(Path.of(args[1]), String.valueOf(application.call()));
+        System.exit(0);
+    }
+
+    private String without(String jars, Class<? extends Callable<Object>> application) throws Exception {
         Pattern unwanted = Pattern.compile("(" + jars + ").*\\.jar$");
-        List<URL> path = new ArrayList<>();
-        String[] entries = System.getProperty("java.class.path").split(File.pathSeparator, -1);
-        for (String entry : entries) {
-            if (!entry.isEmpty() && !unwanted.matcher(new File(entry).getName()).find()) {
-                path.add(Path.of(entry).toUri().toURL());
-            }
-        }
-        ClassLoader before = Thread.currentThread().getContextClassLoader();
-        try (URLClassLoader loader =
-                new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            Thread.currentThread().setContextClassLoader(loader);
-            assertThat(loader.getResource("org/apache/kafka/clients/consumer/Consumer.class"))
-                    .isNull();
-            assertThat(loader.getResource("org/apache/rocketmq/client/ClientConfig.class"))
-                    .isNull();
-            return ((Callable<?>) loader.loadClass(application.getName())
-                            .getConstructor()
-                            .newInstance())
-                    .call();
+        String path = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> !unwanted.matcher(new File(entry).getName()).find())
+                .collect(Collectors.joining(File.pathSeparator));
+        Path result = folder.resolve("result");
+        Path log = folder.resolve("log");
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        path,
+                        OptionalDependenciesTest.class.getName(),
+                        application.getName(),
+                        result.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        try {
+            process.waitFor(2, TimeUnit.MINUTES);
         } finally {
-            Thread.currentThread().setContextClassLoader(before);
+            process.destroyForcibly();
         }
+        assertThat(result).as(Files.readString(log)).exists();
+        return Files.readString(result);
     }
 }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -83,6 +84,20 @@ class SelectorTextTest {
                     .map(exchange -> exchange.getIn().getHeader("p"))
                     .containsExactly(text);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"JAVA", "YAML_INLINE", "YAML_PARAMETERS"})
+    void pastedSpacesSeparateWordsAndSurviveInALiteral(Form form) throws Exception {
+        add(form, "a", "p\u00A0=\u3000'東京\u3000都'\u202FOR p = '100%25'");
+
+        for (String p : List.of("東京 都", "東京\u3000都", "100%25")) {
+            routes.send("direct:a", Map.of("p", p));
+        }
+
+        assertThat(routes.context.getEndpoint("mock:a", MockEndpoint.class).getReceivedExchanges())
+                .map(exchange -> exchange.getIn().getHeader("p"))
+                .containsExactly("東京\u3000都", "100%25");
     }
 
     private void add(Form form, String id, String sql) throws Exception {
@@ -173,7 +188,8 @@ class SelectorTextTest {
                 "sql=#property:phone",
                 "sql=RAW(p = '+886%41')",
                 "sql=RAW{p IN ('x') OR p = '+886%41'}",
-                "tags=a || b"
+                "tags=a || b",
+                "sql=RAW(p\u00A0= '+886%41')"
             })
     void aDynamicUriWorksWhereItsTextSurvives(String option) throws Exception {
         routes.property("phone", "p = '+886%41'");

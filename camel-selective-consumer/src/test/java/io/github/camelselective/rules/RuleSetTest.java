@@ -191,7 +191,7 @@ class RuleSetTest {
 
         assertThatThrownBy(() -> read(aliases.toString())).hasMessageContaining("aliases expand it");
         assertThatThrownBy(() -> read("rules: " + "[".repeat(100_000))).hasMessageContaining("16 levels");
-        assertThatThrownBy(() -> read(CITIES + "#".repeat(YamlTree.MAX_CHARACTERS)))
-                .hasMessageContaining("longer than 16777216");
+        assertThatThrownBy(() -> read(CITIES + "#".repeat(SizeLimit.OF_THIS_JVM.characters())))
+                .hasMessageContaining("longer than " + SizeLimit.OF_THIS_JVM.characters());
     }
 }

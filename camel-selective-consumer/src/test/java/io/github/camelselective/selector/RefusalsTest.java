@@ -63,7 +63,7 @@ class RefusalsTest {
             body.items[-1] = 1            ~ 12 ~ Expected an index
             body. = 1                     ~  6 ~ Expected a field's name
             ${header.a} = 1               ~  2 ~ Simple expressions
-            a\u00a0= 1                    ~  2 ~ U+00A0
+            a\u2603= 1                    ~  2 ~ U+2603
             """)
     void refusesSqlWithAPlaceAndAHint(String sql, int column, String hint) {
         InvalidSelectorException refusal = refusal(null, sql);

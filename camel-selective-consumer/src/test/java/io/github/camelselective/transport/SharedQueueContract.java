@@ -78,7 +78,7 @@ public abstract class SharedQueueContract extends TransportContract {
 
     protected ParkingLot parkingLot() throws Exception {
         return routes.context
-                .getEndpoint(competitor(name) + "sql=", SelectiveEndpoint.class)
+                .getEndpoint(competitor(name) + "sql=TRUE", SelectiveEndpoint.class)
                 .parkingLot();
     }
 

@@ -1,6 +1,8 @@
 package io.github.camelselective.cli;
 
 import io.github.camelselective.component.SelectiveEndpoint;
+import io.github.camelselective.component.uri.SelectingOptions;
+import io.github.camelselective.component.uri.UnicodeSpaces;
 import io.github.camelselective.plan.Plan;
 import java.io.IOException;
 import java.net.URL;
@@ -55,8 +57,9 @@ final class ExplainCommand implements Callable<Integer> {
             context.setApplicationContextClassLoader(resources);
             properties.forEach(context.getPropertiesComponent()::addOverrideProperty);
             context.start();
-            SelectiveEndpoint endpoint =
-                    context.getEndpoint(uri.startsWith(SCHEME) ? uri : SCHEME + uri, SelectiveEndpoint.class);
+            SelectingOptions.requireResolved(context, uri);
+            SelectiveEndpoint endpoint = context.getEndpoint(
+                    UnicodeSpaces.escape(uri.startsWith(SCHEME) ? uri : SCHEME + uri), SelectiveEndpoint.class);
             Plan plan = endpoint.plan();
             Waste waste = sample == null
                     ? null

@@ -13,12 +13,7 @@ final class InputFiles {
 
     /** Streams the lines, each with its number from 1. */
     static void forEachLine(Path file, ObjLongConsumer<String> action) {
-        if (!Files.isRegularFile(file)) {
-            throw new InputException(file
-                    + (Files.exists(file)
-                            ? " is a folder or a pipe. Name a regular file."
-                            : " does not exist. Check the path, which is relative to the current folder."));
-        }
+        requireFile(file);
         try (var bytes = Files.newInputStream(file);
                 var reader = new BufferedReader(UnicodeText.decode(bytes))) {
             long number = 1;
@@ -30,8 +25,30 @@ final class InputFiles {
                 action.accept(UnicodeText.withoutByteOrderMark(line), number);
             }
         } catch (IOException e) {
-            throw new InputException(file + " cannot be read (" + e + "). Check its permissions.");
+            throw unreadable(file, e);
         }
+    }
+
+    static byte[] bytes(Path file) {
+        requireFile(file);
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    private static void requireFile(Path file) {
+        if (!Files.isRegularFile(file)) {
+            throw new InputException(file
+                    + (Files.exists(file)
+                            ? " is a folder or a pipe. Name a regular file."
+                            : " does not exist. Check the path, which is relative to the current folder."));
+        }
+    }
+
+    private static InputException unreadable(Path file, IOException cause) {
+        return new InputException(file + " cannot be read (" + cause + "). Check its permissions.");
     }
 
     static InputException mistake(Path file, long line, String causeAndRemedy) {

@@ -3,6 +3,7 @@ package io.github.camelselective.cli;
 import io.github.camelselective.component.SelectiveEndpoint;
 import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.selector.Selector;
+import io.github.camelselective.selector.text.Names;
 import io.github.camelselective.transport.ParkedQuery;
 import io.github.camelselective.transport.ParkingLot;
 import java.io.PrintWriter;
@@ -47,11 +48,20 @@ final class ParkedOptions {
     @Mixin
     private BrokerOptions brokerOptions = new BrokerOptions();
 
+    /** A shell variable that is not set would otherwise have every message purged. */
+    private static void refuseBlank(String flag, @Nullable String value) {
+        if (value != null && Names.isBlank(value)) {
+            throw new InputException(flag + " is blank. To take every message, leave it out.");
+        }
+    }
+
     /** Connects, and stays connected while the action runs. */
     <T> T apply(PrintWriter err, Action<T> action) throws Exception {
         if (limit < 1) {
             throw new InputException("--limit is " + limit + ". Give 1 or more, or leave it out.");
         }
+        refuseBlank("--sql", sql);
+        refuseBlank("--tags", tags);
         Selector selector = Selector.parse(tags, sql, tagHeader, false);
         selector.warnings().forEach(warning -> err.println("Warning: " + warning));
         try (Broker broker = brokerOptions.connect();

@@ -2,9 +2,12 @@ package io.github.camelselective.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.impl.DefaultCamelContext;
@@ -12,12 +15,13 @@ import org.apache.camel.impl.engine.DefaultResourceLoader;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.spi.ResourceLoader;
 import org.apache.camel.support.PluginHelper;
-import org.apache.camel.support.ResourceHelper;
+import org.apache.camel.support.ResourceSupport;
 
-/** Loads YAML routes, and finds the resources that they name relative to themselves. */
+/** Loads YAML and XML routes, and finds the resources that they name relative to themselves. */
 final class RouteFiles {
     private static final Pattern RELATIVE = Pattern.compile("(?:file:|classpath:)?([^:/][^:]*)");
-    private static final String SHAPE = "A route file is a YAML list whose items start '- route:'.";
+    private static final String SHAPE =
+            "A route file is a YAML list whose items start '- route:', or an .xml file of <routes>.";
 
     private final List<Path> files;
 
@@ -39,16 +43,38 @@ final class RouteFiles {
     }
 
     private static void load(Path file, DefaultCamelContext context) {
-        StringBuilder yaml = new StringBuilder();
-        InputFiles.forEachLine(file, (line, number) -> yaml.append(line).append('\n'));
-        // Camel picks its reader by the ending.
-        String name = file.toString().endsWith(".yaml") ? file.toString() : file + ".yaml";
+        boolean xml = file.toString().toLowerCase(Locale.ROOT).endsWith(".xml");
+        // XML names its own encoding, which its parser has to see.
+        byte[] content = xml ? InputFiles.bytes(file) : asUtf8(file);
         try {
-            PluginHelper.getRoutesLoader(context)
-                    .loadRoutes(ResourceHelper.fromBytes(name, yaml.toString().getBytes(UTF_8)));
+            PluginHelper.getRoutesLoader(context).loadRoutes(resource(file, xml ? "xml" : "yaml", content));
         } catch (Exception e) {
             throw new InputException(file + " cannot be loaded: " + Failures.describe(e) + "\n" + SHAPE);
         }
+    }
+
+    private static byte[] asUtf8(Path file) {
+        StringBuilder text = new StringBuilder();
+        InputFiles.forEachLine(file, (line, number) -> text.append(line).append('\n'));
+        return text.toString().getBytes(UTF_8);
+    }
+
+    /** Camel's own resources in memory pass through the platform's charset. */
+    private static Resource resource(Path file, String format, byte[] content) {
+        // Camel picks its reader by all that follows the first dot of the name.
+        String name =
+                String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "").replace('.', '_');
+        return new ResourceSupport("mem", name + "." + format) {
+            @Override
+            public boolean exists() {
+                return true;
+            }
+
+            @Override
+            public InputStream getInputStream() {
+                return new ByteArrayInputStream(content);
+            }
+        };
     }
 
     /**

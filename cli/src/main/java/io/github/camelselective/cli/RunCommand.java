@@ -17,11 +17,14 @@ import picocli.CommandLine.Parameters;
         name = "run",
         sortOptions = false,
         description = {
-            "Runs YAML routes, and prints each consumer's counts.",
+            "Runs YAML or XML routes, and prints each consumer's counts.",
             "Without --broker it starts an embedded Artemis. Without --send it runs until Ctrl-C."
         })
 final class RunCommand implements Callable<Integer> {
-    @Parameters(arity = "1..*", paramLabel = "ROUTES", description = "Files of routes in Camel's YAML DSL.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "ROUTES",
+            description = "Files of routes in Camel's YAML DSL, or XML if the name ends in .xml.")
     private List<Path> routeFiles = new ArrayList<>();
 
     @Option(names = "--send", paramLabel = "FILE", description = "Send these JSON Lines, wait, print and exit.")

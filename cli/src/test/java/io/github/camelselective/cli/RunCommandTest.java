@@ -22,6 +22,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunCommandTest {
     private static final String ORDER = "{\"headers\": {\"id\": \"a\", \"amount\": 150}, \"body\": \"first\"}\n";
@@ -47,6 +48,51 @@ class RunCommandTest {
 
     private Invocation sendOne(Path routes, String to) throws IOException {
         return selective("run", routes, "--send", file("one.jsonl", ORDER), "--to", to, "--json");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CITY.YAML", "city.v2.yml", "city.XML"})
+    void readsYamlAndXmlAsUtf8WhateverThePlatformsCharset(String name) throws Exception {
+        String route = name.matches("(?i).*xml") ? """
+                <routes xmlns="http://camel.apache.org/schema/xml-io">
+                  <route id="city"><from uri="selective:direct:in?sql=city = 'Zürich'"/><to uri="log:out"/></route>
+                </routes>
+                """ : """
+                - route:
+                    id: city
+                    from:
+                      uri: selective:direct:in
+                      parameters:
+                        sql: RAW(city = 'Zürich' OR city = '100%')
+                      steps: [to: "log:out"]
+                """;
+        Path out = folder.resolve("out");
+        Path err = folder.resolve("err");
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Dfile.encoding=US-ASCII",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        SelectiveCommand.class.getName(),
+                        "run",
+                        file(name, route).toString(),
+                        "--send",
+                        file("one.jsonl", "{\"headers\": {\"city\": \"Zürich\"}}")
+                                .toString(),
+                        "--to",
+                        "direct:in",
+                        "--json")
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
+        try {
+            assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
+        } finally {
+            process.destroyForcibly();
+        }
+
+        Invocation run = new Invocation(process.exitValue(), Files.readString(out), Files.readString(err));
+        assertThat(run.succeeded().count("city", "selected")).isOne();
     }
 
     @ParameterizedTest

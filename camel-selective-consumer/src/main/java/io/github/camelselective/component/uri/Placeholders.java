@@ -10,6 +10,8 @@ public final class Placeholders {
     /** Camel drops a backslash from the last two characters of what it has resolved, as in {@code dir = 'C:\'}. */
     private static final String PAD = "  ";
 
+    static final String OPTIONAL = "{{?";
+
     private Placeholders() {}
 
     public static Optional<String> property(CamelContext context, String key) {

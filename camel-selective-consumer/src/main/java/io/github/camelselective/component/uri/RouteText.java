@@ -4,6 +4,7 @@ import io.github.camelselective.transport.SetupException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.RuntimeCamelException;
@@ -57,15 +58,22 @@ final class RouteText {
 
     /** Whether {@code uri} is what Camel makes of some route's dynamic URI that has several lines. */
     boolean joinedLinesOf(String uri) {
-        return context instanceof ModelCamelContext model
-                && List.copyOf(model.getRouteDefinitions()).stream()
-                        .flatMap(each ->
-                                ProcessorDefinitionHelper.filterTypeInOutputs(
-                                        each.getOutputs(), ToDynamicDefinition.class)
-                                        .stream())
-                        .map(ToDynamicDefinition::getUri)
-                        .filter(text -> text != null && text.strip().lines().count() > 1)
-                        .anyMatch(text -> isDecodedInto(text, uri));
+        return !dynamicFormsOf(uri, text -> text.strip().lines().count() > 1).isEmpty();
+    }
+
+    /** Those of all routes' dynamic URIs that are of interest, and that Camel turns into {@code uri}. */
+    List<String> dynamicFormsOf(String uri, Predicate<String> ofInterest) {
+        if (!(context instanceof ModelCamelContext model)) {
+            return List.of();
+        }
+        return List.copyOf(model.getRouteDefinitions()).stream()
+                .flatMap(each ->
+                        ProcessorDefinitionHelper.filterTypeInOutputs(each.getOutputs(), ToDynamicDefinition.class)
+                                .stream())
+                .map(ToDynamicDefinition::getUri)
+                .filter(text -> text != null && ofInterest.test(text))
+                .filter(text -> isDecodedInto(text, uri))
+                .toList();
     }
 
     /** The fixed URI of a {@code pollEnrich} that Camel has decoded into {@code uri}, if exactly one fits. */

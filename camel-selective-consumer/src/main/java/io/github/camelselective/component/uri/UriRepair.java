@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class UriRepair {
     private static final String DELEGATE = "delegate.";
-    private static final String UNRESOLVED_OPTIONAL = "{{?";
     private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
     private final YamlSource yaml = new YamlSource();
@@ -35,7 +34,8 @@ public final class UriRepair {
     public SelectiveUri read(CamelContext context, @Nullable String routeId, String uri, Predicate<String> isOurs) {
         RouteText route = new RouteText(context, routeId);
         String typed = routeId == null ? route.polledFormOf(uri) : route.typedFormOf(uri);
-        YamlSource.Parameters parameters = typed == null ? null : yaml.parametersOf(route.resource(), typed);
+        YamlSource.Parameters parameters =
+                typed == null ? null : yaml.parametersOf(route.resource(), UnicodeSpaces.restore(typed));
         if (parameters != null) {
             List<Map.Entry<String, String>> options = new ArrayList<>();
             parameters.values().forEach((name, value) -> options.add(Map.entry(name, resolve(context, value))));
@@ -44,6 +44,8 @@ public final class UriRepair {
             return assemble(context, null, new Query(query.base(), options), isOurs);
         }
         if (typed == null && uri.startsWith("://", uri.indexOf(':'))) {
+            route.dynamicFormsOf(uri, text -> text.contains(Placeholders.OPTIONAL))
+                    .forEach(text -> SelectingOptions.requireResolved(context, text));
             return assemble(context, uri, undoNormalizing(Query.split(uri, name -> false), isOurs, route, uri), isOurs);
         }
         return assemble(
@@ -98,8 +100,9 @@ public final class UriRepair {
         List<Map.Entry<String, String>> theirs = new ArrayList<>();
         for (Map.Entry<String, String> option : query.options()) {
             String name = option.getKey();
-            String value = option.getValue();
-            if (name.startsWith(UNRESOLVED_OPTIONAL) || Raw.unwrap(value).startsWith(UNRESOLVED_OPTIONAL)) {
+            String value = UnicodeSpaces.restore(option.getValue());
+            SelectingOptions.requireResolved(name, value);
+            if (name.startsWith(Placeholders.OPTIONAL) || Raw.unwrap(value).startsWith(Placeholders.OPTIONAL)) {
                 continue;
             }
             if (!isOurs.test(name)) {
@@ -112,7 +115,9 @@ public final class UriRepair {
         List<Map.Entry<String, String>> all = new ArrayList<>(ours.entrySet());
         all.addAll(theirs);
         return new SelectiveUri(
-                uri == null ? new WrappedUri(query.base(), all).uri() : uri, new WrappedUri(base, theirs), ours);
+                uri == null ? UnicodeSpaces.escape(new WrappedUri(query.base(), all).uri()) : uri,
+                new WrappedUri(base, theirs),
+                ours);
     }
 
     /** Shields from the wrapped component's own decoding what it would have got intact without us, and every secret. */

@@ -107,10 +107,19 @@ final class YamlSource {
         });
         String base =
                 uri.contains(":") || !values.containsKey(PATH_OPTION) ? uri : uri + ":" + values.remove(PATH_OPTION);
+        Map<String, String> meant = new TreeMap<>(values);
+        meant.replaceAll((name, value) -> SelectingOptions.includes(name) && isNull(options.get(name)) ? "" : value);
         for (Map<String, String> order : List.of(values, new TreeMap<>(values))) {
             String query = URISupport.createQueryString(new LinkedHashMap<String, Object>(order), false);
-            byPastedUri.put(base + "?" + query, new Parameters(base, new TreeMap<>(values)));
+            byPastedUri.put(base + "?" + query, new Parameters(base, meant));
         }
+    }
+
+    /** Camel passes YAML's null on as a word, which would make a tag or a header's name. */
+    private static boolean isNull(@Nullable Node value) {
+        return value instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && scalar.getValue().matches("~|null|Null|NULL");
     }
 
     private static Map<String, Node> fields(MappingNode mapping) {

@@ -88,8 +88,8 @@ final class Branch {
         }
         String name = leaf.predicate().soleHeader();
         this.leaf = leaf;
+        this.header = name;
         // Interned, so that many selectors share a few strings in the processor's cache.
-        this.header = name == null ? null : name.intern();
         this.text = text.intern();
         this.shape = shape;
         this.low = low;

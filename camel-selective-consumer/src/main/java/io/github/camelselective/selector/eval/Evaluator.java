@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class Evaluator {
     private final Check root;
     private final Branch start;
+    private final BodyPaths paths;
 
-    public Evaluator(Condition tree, boolean strict) {
+    /** Takes the paths to ask the body for, which include the tree's own. */
+    public Evaluator(Condition tree, boolean strict, BodyPaths paths) {
+        this.paths = paths;
         this.root = compile(tree, Truth.TRUE, strict);
         this.start = Branch.link(root, Branch.ACCEPT, Branch.REJECT);
     }
@@ -81,7 +84,7 @@ public final class Evaluator {
             return Unread.BODY;
         }
         try {
-            return message.body();
+            return message.body(paths);
         } catch (UnreadableMessageException e) {
             return new Unreadable(e);
         }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,9 @@ final class Explanation {
         }
         if (Values.text(value) != null) {
             return "text";
+        }
+        if (value instanceof Map || value instanceof List) {
+            return value instanceof Map ? "an object" : "a list";
         }
         return value instanceof byte[]
                 ? "binary"

@@ -4,16 +4,17 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.UnreadableMessageException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,10 @@ public final class JsonBody {
     static final int MAX_DEPTH = 500;
 
     private static final String BYTE_ORDER_MARK = "\uFEFF";
+    private static final int LONGER_THAN_A_MARK = 4;
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxStringLength(Integer.MAX_VALUE)
@@ -41,6 +44,11 @@ public final class JsonBody {
      *     parser's own messages do quote it.
      */
     public static @Nullable Object read(@Nullable Object body) {
+        return read(body, BodyPaths.ALL);
+    }
+
+    /** As {@link #read(Object)}, but of JSON it keeps only the paths. A stream is read to its end, and left open. */
+    static @Nullable Object read(@Nullable Object body, BodyPaths paths) {
         if (body == null || body instanceof Map || body instanceof List) {
             return body;
         }
@@ -48,7 +56,7 @@ public final class JsonBody {
             if (parser.nextToken() == null) {
                 return null;
             }
-            Object value = value(parser);
+            Object value = JsonFields.read(parser, paths);
             if (parser.nextToken() != null) {
                 throw notJson(parser.currentTokenLocation());
             }
@@ -71,36 +79,22 @@ public final class JsonBody {
         }
         if (body instanceof CharSequence characters) {
             String text = characters.toString();
-            return JSON.createParser(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
+            if (!text.startsWith(BYTE_ORDER_MARK)) {
+                return JSON.createParser(text);
+            }
+            StringReader afterMark = new StringReader(text);
+            afterMark.read();
+            return JSON.createParser(afterMark);
+        }
+        if (body instanceof InputStream stream) {
+            byte[] start = stream.readNBytes(LONGER_THAN_A_MARK);
+            PushbackInputStream whole = new PushbackInputStream(stream, LONGER_THAN_A_MARK);
+            whole.unread(start);
+            return start.length < LONGER_THAN_A_MARK ? open(start) : JSON.createParser(whole);
         }
         throw new UnreadableMessageException(
                 "The body is a " + body.getClass().getName() + ", which has no fields to read. Send JSON or a Map.",
                 null);
-    }
-
-    private static @Nullable Object value(JsonParser parser) throws IOException {
-        return switch (parser.currentToken()) {
-            case START_OBJECT -> {
-                Map<String, @Nullable Object> fields = new HashMap<>();
-                while (parser.nextToken() != JsonToken.END_OBJECT) {
-                    String name = parser.currentName();
-                    parser.nextToken();
-                    fields.put(name, value(parser));
-                }
-                yield fields;
-            }
-            case START_ARRAY -> {
-                List<@Nullable Object> items = new ArrayList<>();
-                while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(value(parser));
-                }
-                yield items;
-            }
-            case VALUE_STRING -> parser.getText();
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getNumberValue();
-            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-            default -> null;
-        };
     }
 
     private static UnreadableMessageException notJson(@Nullable JsonLocation at) {

@@ -98,6 +98,31 @@ final class CommonMistakes {
         }
     }
 
+    /** A stock URI spells the wildcard {@code %25}, while ours are read as typed. */
+    void warnOfEncodedPercent(String pattern, int escape) {
+        StringBuilder wildcard = new StringBuilder();
+        StringBuilder digits = new StringBuilder();
+        int copied = 0;
+        for (int at = pattern.indexOf("%25"); at >= 0; at = pattern.indexOf("%25", at + 1)) {
+            boolean meant = at > 0 && (pattern.charAt(at - 1) == '%' || pattern.codePointBefore(at) == escape);
+            if (!meant) {
+                wildcard.append(pattern, copied, at).append('%');
+                digits.append(pattern, copied, at).append("%%25");
+                copied = at + "%25".length();
+            }
+        }
+        if (copied > 0) {
+            String rest = pattern.substring(copied);
+            warn("In LIKE " + literal(pattern) + ", %25 is the wildcard and then the digits 25, as nothing is"
+                    + " URL-decoded. For the wildcard alone, write " + literal(wildcard + rest)
+                    + ". If the digits are meant, write " + literal(digits + rest) + ".");
+        }
+    }
+
+    private static String literal(String text) {
+        return Printer.text(Excerpt.clip(text));
+    }
+
     void warnOfBareBody() {
         warn("body alone names a header. For a field of the body, write body.field. For the header, write \"body\".");
     }

@@ -54,7 +54,7 @@ final class Lexer {
 
     private void skipSpacesAndComments() {
         while (at < text.length()) {
-            if (Spelling.isSpace(text.charAt(at))) {
+            if (Names.isSpace(text.charAt(at))) {
                 at++;
             } else if (text.startsWith("/*", at)) {
                 int close = text.indexOf("*/", at + 2);

@@ -120,7 +120,7 @@ final class OperandParser {
             case BODY_FIELD -> single(new Operand.BodyField(token.steps()), Form.OTHER);
             case TEXT -> single(new Operand.Text(token.text()), Form.OTHER);
             case NUMBER -> single(NumberLiterals.read(source, token, false), Form.OTHER);
-            case TRUE, FALSE -> single(new Operand.Bool(token.kind() == Kind.TRUE), Form.OTHER);
+            case TRUE, FALSE -> single(Operand.Bool.of(token.kind() == Kind.TRUE), Form.OTHER);
             case NULL -> throw tokens.error(NULL_HINT);
             case END -> throw tokens.error("The selector ends too soon. Expected a name or a value.");
             default ->

@@ -1,5 +1,6 @@
 package io.github.camelselective.selector.parser;
 
+import io.github.camelselective.selector.eval.BodyPaths;
 import io.github.camelselective.selector.eval.Evaluator;
 import io.github.camelselective.selector.parser.Term.Test;
 import io.github.camelselective.selector.parser.Term.Value;
@@ -66,7 +67,7 @@ final class PredicateParser {
                     "Expected a condition, but this is " + type.description()
                             + ". Compare it with something, as in total > 1 or region IN ('TW', 'JP').");
         }
-        return compare(value.operand(), Comparison.EQ, new Operand.Bool(truth));
+        return compare(value.operand(), Comparison.EQ, Operand.Bool.of(truth));
     }
 
     private Condition comparison(Term left) {
@@ -105,7 +106,7 @@ final class PredicateParser {
     /** A test of a literal is the same for every message. */
     private static Condition settled(Condition test, Operand subject) {
         return subject instanceof Operand.Literal
-                ? Conditions.constant(new Evaluator(test, true).matches(name -> null))
+                ? Conditions.constant(new Evaluator(test, true, BodyPaths.NONE).matches(name -> null))
                 : test;
     }
 
@@ -188,7 +189,9 @@ final class PredicateParser {
                     new LikePattern.Literal(text),
                     operator.isWord("ENDSWITH") ? nothing : LikePattern.ANY_RUN));
         }
-        LikePattern pattern = LikePattern.parse(text, tokens.skip(Kind.ESCAPE) ? escape() : -1);
+        int escape = tokens.skip(Kind.ESCAPE) ? escape() : -1;
+        mistakes.warnOfEncodedPercent(text, escape);
+        LikePattern pattern = LikePattern.parse(text, escape);
         if (pattern == null) {
             throw source.error(
                     start, "The escape character must be followed by %, _ or itself. To match it, write it twice.");

@@ -4,6 +4,7 @@ import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.InvalidSelectorException;
 import io.github.camelselective.selector.parser.Term.Test;
 import io.github.camelselective.selector.parser.Token.Kind;
+import io.github.camelselective.selector.text.Names;
 import io.github.camelselective.selector.tree.Condition;
 import io.github.camelselective.selector.tree.Conditions;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ public final class SqlParser {
     }
 
     public static Result parse(SelectorText source, String tagHeader) {
-        if (source.text().isBlank()) {
+        if (Names.isBlank(source.text())) {
             return new Result(Condition.TRUE, List.of());
         }
         try {

@@ -2,6 +2,7 @@ package io.github.camelselective.selector.parser;
 
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.text.Excerpt;
+import io.github.camelselective.selector.text.Names;
 import io.github.camelselective.selector.tree.Comparison;
 import io.github.camelselective.selector.tree.Condition;
 import io.github.camelselective.selector.tree.Operand;
@@ -21,7 +22,7 @@ public final class TagParser {
     private TagParser() {}
 
     public static Condition parse(SelectorText source, String tagHeader) {
-        String text = source.text();
+        String text = withPlainSpaces(source.text());
         if (text.isBlank() || text.strip().equals("*")) {
             return Condition.TRUE;
         }
@@ -29,8 +30,10 @@ public final class TagParser {
         int start = 0;
         for (String piece : text.split("\\|\\|", -1)) {
             String tag = piece.strip();
-            check(source, tag, start + piece.indexOf(tag));
-            tags.add(tag);
+            int at = start + piece.indexOf(tag);
+            check(source, tag, at);
+            // A space inside a tag is part of it, and stays as typed.
+            tags.add(source.text().substring(at, at + tag.length()));
             start += piece.length() + 2;
         }
         Operand header = new Operand.Header(tagHeader);
@@ -39,6 +42,12 @@ public final class TagParser {
         return items.size() == 1
                 ? new Condition.Compare(header, Comparison.EQ, items.get(0))
                 : new Condition.In(header, items);
+    }
+
+    private static String withPlainSpaces(String text) {
+        StringBuilder plain = new StringBuilder(text.length());
+        text.chars().forEach(c -> plain.append(Names.isSpace(c) ? ' ' : (char) c));
+        return plain.toString();
     }
 
     private static void check(SelectorText source, String tag, int start) {

@@ -79,26 +79,35 @@ public final class Conditions {
         return inputs.stream().anyMatch(Operand.BodyField.class::isInstance);
     }
 
+    /** Visits each comparison, {@code IN}, {@code LIKE} and {@code IS NULL}. */
+    public static void forEachLeaf(Condition condition, Consumer<Condition> visitor) {
+        if (condition instanceof Condition.And and) {
+            and.terms().forEach(term -> forEachLeaf(term, visitor));
+        } else if (condition instanceof Condition.Or or) {
+            or.terms().forEach(term -> forEachLeaf(term, visitor));
+        } else if (condition instanceof Condition.Not not) {
+            forEachLeaf(not.term(), visitor);
+        } else if (condition instanceof Condition.IsTrue isTrue) {
+            forEachLeaf(isTrue.term(), visitor);
+        } else if (!(condition instanceof Condition.Constant)) {
+            visitor.accept(condition);
+        }
+    }
+
     /** Visits each header and body field, as often as it appears. */
     public static void forEachInput(Condition condition, Consumer<Operand> visitor) {
-        if (condition instanceof Condition.And and) {
-            and.terms().forEach(term -> forEachInput(term, visitor));
-        } else if (condition instanceof Condition.Or or) {
-            or.terms().forEach(term -> forEachInput(term, visitor));
-        } else if (condition instanceof Condition.Not not) {
-            forEachInput(not.term(), visitor);
-        } else if (condition instanceof Condition.IsTrue isTrue) {
-            forEachInput(isTrue.term(), visitor);
-        } else if (condition instanceof Condition.Compare compare) {
-            forEachInput(compare.left(), visitor);
-            forEachInput(compare.right(), visitor);
-        } else if (condition instanceof Condition.In in) {
-            forEachInput(in.value(), visitor);
-        } else if (condition instanceof Condition.Like like) {
-            forEachInput(like.value(), visitor);
-        } else if (condition instanceof Condition.IsNull isNull) {
-            forEachInput(isNull.value(), visitor);
-        }
+        forEachLeaf(condition, leaf -> {
+            if (leaf instanceof Condition.Compare compare) {
+                forEachInput(compare.left(), visitor);
+                forEachInput(compare.right(), visitor);
+            } else if (leaf instanceof Condition.In in) {
+                forEachInput(in.value(), visitor);
+            } else if (leaf instanceof Condition.Like like) {
+                forEachInput(like.value(), visitor);
+            } else {
+                forEachInput(((Condition.IsNull) leaf).value(), visitor);
+            }
+        });
     }
 
     private static void forEachInput(Operand operand, Consumer<Operand> visitor) {

@@ -6,7 +6,12 @@ import java.util.List;
 /** A node of the selector tree that yields a value. */
 @Internal
 public sealed interface Operand {
-    record Header(String name) implements Operand {}
+    record Header(String name) implements Operand {
+        public Header {
+            // The many rules of a large rule set name the same few headers.
+            name = name.intern();
+        }
+    }
 
     /** A field of the body. Each step is a {@code String} key or an {@code Integer} index. */
     record BodyField(List<Object> steps) implements Operand {
@@ -28,7 +33,14 @@ public sealed interface Operand {
         }
     }
 
-    record Bool(boolean value) implements Literal {}
+    record Bool(boolean value) implements Literal {
+        private static final Bool TRUE = new Bool(true);
+        private static final Bool FALSE = new Bool(false);
+
+        public static Bool of(boolean value) {
+            return value ? TRUE : FALSE;
+        }
+    }
 
     /**
      * A chain of one or more steps of the same precedence, applied from the left. It is a list so that a long chain is

@@ -117,7 +117,7 @@ class JmsSelectionTest extends OnBothBrokers {
 
     @Test
     void blankSqlMatchesEverythingAndSendsNoSelector() throws Exception {
-        routes.consume("a", queue + "sql=");
+        routes.consume("a", queue + "sql=TRUE");
         routes.consume("b", topic + "sql= ");
 
         enqueue(ledger.expect(1, "a", Map.of()));

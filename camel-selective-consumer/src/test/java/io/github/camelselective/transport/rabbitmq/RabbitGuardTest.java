@@ -171,7 +171,7 @@ class RabbitGuardTest extends OnRabbit {
         await().until(() -> routes.counts("tw").unclaimed() == 1);
         routes.remove("tw");
         ParkingLot lot = routes.context
-                .getEndpoint(shared("quorum") + "sql=", SelectiveEndpoint.class)
+                .getEndpoint(shared("quorum") + "sql=TRUE", SelectiveEndpoint.class)
                 .parkingLot();
         for (int i = 0; i < 25; i++) {
             // More often than a quorum queue's default delivery limit.

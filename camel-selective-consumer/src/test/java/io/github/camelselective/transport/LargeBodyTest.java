@@ -1,0 +1,179 @@
+package io.github.camelselective.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.github.camelselective.analysis.Diagnosis;
+import io.github.camelselective.index.LiveIndex;
+import io.github.camelselective.index.SelectorIndex;
+import io.github.camelselective.rules.Rule;
+import io.github.camelselective.rules.RuleSet;
+import io.github.camelselective.selector.MessageView;
+import io.github.camelselective.selector.Selector;
+import java.io.ByteArrayInputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.camel.Exchange;
+import org.apache.camel.converter.stream.InputStreamCache;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.support.DefaultExchange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a selector costs does not grow with the parts of a body that it does not name. */
+class LargeBodyTest {
+    private static final long LITTLE = 500_000;
+    private static final String LARGE = "{\"lines\": [" + "{\"sku\": \"A\", \"price\": 2.5},".repeat(370_000)
+            + "7], \"scan\": \"" + "x".repeat(11_000_000) + "\", \"total\": 9}";
+    private static final byte[] BYTES = LARGE.getBytes(UTF_8);
+    private static final Selector SELECTOR = Selector.parse("body.total > 5 AND body.lines IS NOT NULL"
+            + " AND body.scan IS NOT NULL AND body.lines[1].sku = 'A' AND body.lines[370000] = 7");
+
+    private static MessageView viewOf(Object body) {
+        return new BodyOnce() {
+            @Override
+            public Object header(String name) {
+                return null;
+            }
+
+            @Override
+            protected Object rawBody() {
+                return body;
+            }
+        };
+    }
+
+    /** Of a second run, as the first loads classes. */
+    private static long allocatedBy(Runnable action) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        action.run();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        action.run();
+        return threads.getCurrentThreadAllocatedBytes() - before;
+    }
+
+    @Test
+    void aSelectorAllocatesLittleForTwentyMegabytes() {
+        assertThat(BYTES.length).isGreaterThan(20_000_000);
+        for (Object body : List.of(BYTES, LARGE, "\uFEFF" + LARGE)) {
+            assertThat(allocatedBy(
+                            () -> assertThat(SELECTOR.matches(viewOf(body))).isTrue()))
+                    .isLessThan(LITTLE);
+        }
+    }
+
+    @Test
+    void soDoAnIndexAndTheReasonsForAMiss() {
+        Selector misspelt = Selector.parse("body.totl > 5");
+        SelectorIndex index = SelectorIndex.of(List.of(misspelt, SELECTOR));
+
+        assertThat(allocatedBy(() -> {
+                    assertThat(index.all(viewOf(BYTES))).containsExactly(1);
+                    assertThat(misspelt.whyNot(viewOf(BYTES))).contains("missing");
+                    assertThat(new Diagnosis(misspelt)
+                                    .causes(viewOf(BYTES), List.of())
+                                    .toString())
+                            .contains("the field 'total'");
+                }))
+                .isLessThan(LITTLE);
+    }
+
+    @Test
+    void soDoesASelectorInARoute(@TempDir Path folder) throws Exception {
+        Path file = Files.write(folder.resolve("order.json"), BYTES);
+        try (DefaultCamelContext context = new DefaultCamelContext()) {
+            context.start();
+            for (Object body : List.of(BYTES, new InputStreamCache(BYTES), ByteBuffer.wrap(BYTES), file.toFile())) {
+                Exchange exchange = new DefaultExchange(context);
+                exchange.getIn().setBody(body);
+
+                assertThat(allocatedBy(() -> assertThat(SELECTOR.matches(new ExchangeView(exchange.copy())))
+                                .isTrue()))
+                        .as(body.getClass().getName())
+                        .isLessThan(LITTLE);
+                assertThat(exchange.getIn().getBody(byte[].class)).hasSameSizeAs(BYTES);
+            }
+        }
+    }
+
+    /** How often the action parses the body, which is asked for its text each time. */
+    private static int passes(String json, Consumer<MessageView> action) {
+        int[] passes = {0};
+        action.accept(viewOf(new CharSequence() {
+            @Override
+            public int length() {
+                return json.length();
+            }
+
+            @Override
+            public char charAt(int index) {
+                return json.charAt(index);
+            }
+
+            @Override
+            public CharSequence subSequence(int start, int end) {
+                return json.subSequence(start, end);
+            }
+
+            @Override
+            public String toString() {
+                passes[0]++;
+                return json;
+            }
+        }));
+        return passes[0];
+    }
+
+    private static List<Rule> rulesOnDifferentFields() {
+        return IntStream.range(0, 7)
+                .mapToObj(i -> new Rule("r" + i, Selector.parse("body.f" + i + " IS NULL")))
+                .toList();
+    }
+
+    @Test
+    void aRuleSetAndARouterReadTheBodyOnceForAllTheirRules() {
+        List<Rule> rules = RuleSet.of(rulesOnDifferentFields()).rules();
+        LiveIndex<String> router = new LiveIndex<>(Comparator.<String>naturalOrder(), merge -> {});
+        for (Rule rule : rulesOnDifferentFields()) {
+            router.change(List.of(), List.of(new LiveIndex.Item<>(rule.name(), rule.selector(), rule.name())));
+        }
+
+        assertThat(passes(
+                        LARGE,
+                        view -> assertThat(rules)
+                                .allMatch(rule -> rule.selector().matches(view))))
+                .isOne();
+        assertThat(passes(LARGE, view -> assertThat(router.match(view, 99)).hasSize(7)))
+                .isOne();
+    }
+
+    @Test
+    void unrelatedSelectorsReadASmallBodyTwiceAtMost() {
+        assertThat(passes(
+                        "{}",
+                        view -> assertThat(rulesOnDifferentFields())
+                                .allMatch(rule -> rule.selector().matches(view))))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aLaterSelectorSeesTheFieldsThatAnEarlierOneSkipped() throws Exception {
+        try (DefaultCamelContext context = new DefaultCamelContext()) {
+            Exchange exchange = new DefaultExchange(context);
+            exchange.getIn().setBody(new ByteArrayInputStream(BYTES));
+            for (MessageView view : List.of(viewOf(BYTES), new ExchangeView(exchange))) {
+                assertThat(List.of("body.scan IS NOT NULL", "body.scan LIKE 'xx%'", "body.total = 9"))
+                        .allMatch(sql -> Selector.parse(sql).matches(view));
+            }
+            assertThat(exchange.getIn().getBody(ByteArrayInputStream.class).available())
+                    .isEqualTo(BYTES.length);
+        }
+    }
+}
