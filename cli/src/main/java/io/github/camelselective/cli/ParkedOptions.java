@@ -48,7 +48,7 @@ final class ParkedOptions {
     @Mixin
     private BrokerOptions brokerOptions = new BrokerOptions();
 
-    /** A shell variable that is not set would otherwise have every message purged. */
+    /** A shell variable that is not set would otherwise have every message replayed. */
     private static void refuseBlank(String flag, @Nullable String value) {
         if (value != null && Names.isBlank(value)) {
             throw new InputException(flag + " is blank. To take every message, leave it out.");

@@ -2,7 +2,7 @@ package io.github.camelselective.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.camel.dsl.yaml.YamlRoutesBuilderLoader;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.impl.engine.DefaultResourceLoader;
+import org.apache.camel.impl.engine.DefaultRoutesLoader;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.spi.ResourceLoader;
 import org.apache.camel.support.PluginHelper;
-import org.apache.camel.support.ResourceSupport;
+import org.apache.camel.support.ResourceHelper;
 
 /** Loads YAML and XML routes, and finds the resources that they name relative to themselves. */
 final class RouteFiles {
@@ -36,6 +38,10 @@ final class RouteFiles {
                 return super.resolveResource(locate(uri));
             }
         });
+        Utf8YamlLoader yaml = new Utf8YamlLoader();
+        yaml.setCamelContext(context);
+        yaml.start();
+        context.getRegistry().bind(DefaultRoutesLoader.ROUTES_LOADER_KEY_PREFIX + "yaml", yaml);
         files.forEach(file -> load(file, context));
         if (context.getRouteDefinitions().isEmpty()) {
             throw new InputException("There is no route in " + files + ". " + SHAPE);
@@ -47,7 +53,8 @@ final class RouteFiles {
         // XML names its own encoding, which its parser has to see.
         byte[] content = xml ? InputFiles.bytes(file) : asUtf8(file);
         try {
-            PluginHelper.getRoutesLoader(context).loadRoutes(resource(file, xml ? "xml" : "yaml", content));
+            PluginHelper.getRoutesLoader(context)
+                    .loadRoutes(ResourceHelper.fromBytes(name(file, xml ? "xml" : "yaml"), content));
         } catch (Exception e) {
             throw new InputException(file + " cannot be loaded: " + Failures.describe(e) + "\n" + SHAPE);
         }
@@ -59,22 +66,17 @@ final class RouteFiles {
         return text.toString().getBytes(UTF_8);
     }
 
-    /** Camel's own resources in memory pass through the platform's charset. */
-    private static Resource resource(Path file, String format, byte[] content) {
-        // Camel picks its reader by all that follows the first dot of the name.
-        String name =
-                String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "").replace('.', '_');
-        return new ResourceSupport("mem", name + "." + format) {
-            @Override
-            public boolean exists() {
-                return true;
-            }
+    /** Camel picks its reader by all that follows the first dot of the name. */
+    private static String name(Path file, String format) {
+        return String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "").replace('.', '_') + "." + format;
+    }
 
-            @Override
-            public InputStream getInputStream() {
-                return new ByteArrayInputStream(content);
-            }
-        };
+    /** Camel's own loader decodes a file in the platform's charset before it parses it as UTF-8. */
+    private static final class Utf8YamlLoader extends YamlRoutesBuilderLoader {
+        @Override
+        protected InputStream resourceInputStream(Resource resource) throws IOException {
+            return resource.getInputStream();
+        }
     }
 
     /**

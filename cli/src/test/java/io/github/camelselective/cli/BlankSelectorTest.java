@@ -15,8 +15,8 @@ class BlankSelectorTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"--sql", "--tags"})
-    void aBlankFlagPurgesNothing(String flag) {
-        selective("parked", "purge", "jms:queue:orders", flag, " ", "--broker", "tcp://127.0.0.1:1")
+    void aBlankFlagReplaysNothing(String flag) {
+        selective("parked", "replay", "jms:queue:orders", flag, " ", "--broker", "tcp://127.0.0.1:1")
                 .assertRefused(flag + " is blank");
     }
 }
