@@ -9,6 +9,7 @@ import io.github.camelselective.selector.eval.Values;
 import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.selector.tree.Condition;
 import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Demand;
 import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -83,7 +84,7 @@ public final class Diagnosis {
     public Diagnosis(Selector selector) {
         this.strict = selector.strictTypes();
         this.paths = BodyPaths.withNeighbours(selector.tree());
-        this.root = compile(Demand.of(selector));
+        this.root = compile(Demand.of(selector.tree()));
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.github.camelselective.analysis;
 
 import io.github.camelselective.analysis.Formula.OneOf;
+import io.github.camelselective.selector.tree.Demand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -3,6 +3,7 @@ package io.github.camelselective.analysis;
 import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.text.Printable;
+import io.github.camelselective.selector.tree.Demand;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -4,6 +4,7 @@ import io.github.camelselective.rules.HeaderPromise;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.tree.Condition;
 import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Demand;
 import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,7 +35,7 @@ final class Space {
         this.deadline = deadline;
         this.strict = selectors.get(0).strictTypes();
         for (Selector selector : selectors) {
-            Demand demand = Demand.of(selector);
+            Demand demand = Demand.of(selector.tree());
             demands.add(demand);
             collect(demand);
         }

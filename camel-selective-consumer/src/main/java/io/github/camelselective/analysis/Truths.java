@@ -1,5 +1,6 @@
 package io.github.camelselective.analysis;
 
+import io.github.camelselective.selector.tree.Demand;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.github.camelselective.analysis;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.camelselective.rules.UnicodeText;
+import io.github.camelselective.rules.TextFiles;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.MessageView;
 import io.github.camelselective.selector.tree.Conditions;
@@ -78,7 +78,7 @@ public final class Witness implements MessageView {
             return "present";
         }
         if (value instanceof String text) {
-            return isWellFormed(text) && text.indexOf(UnicodeText.UNDECODABLE) < 0 ? null : "malformed text";
+            return isWellFormed(text) && text.indexOf(TextFiles.UNDECODABLE) < 0 ? null : "malformed text";
         }
         if (value instanceof Double decimal) {
             return Double.isFinite(decimal) && !decimal.equals(-0.0) ? null : decimal.toString();

@@ -2,6 +2,7 @@ package io.github.camelselective.index;
 
 import io.github.camelselective.index.Row.Bound;
 import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Demand;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -28,37 +29,25 @@ final class Expansion {
     }
 
     static List<Row> of(Tree tree, Axes axes) {
-        return new Expansion(axes, tree.strict()).rows(tree.condition(), true, false);
+        return new Expansion(axes, tree.strict()).rows(Demand.of(tree.condition()));
     }
 
-    /** The rows for "the condition is {@code wanted}", or for "it is that or unknown". */
-    private List<Row> rows(Condition condition, boolean wanted, boolean orUnknown) {
-        if (condition instanceof Condition.Constant constant) {
-            return constant.value() == wanted ? List.of(Row.ALWAYS) : List.of();
+    private List<Row> rows(Demand demand) {
+        if (demand instanceof Demand.Leaf leaf) {
+            return leaf(leaf.test(), leaf.wanted().takesTrue(), leaf.wanted().takesUnknown());
         }
-        if (condition instanceof Condition.Not not) {
-            return rows(not.term(), !wanted, orUnknown);
+        Demand.Group group = (Demand.Group) demand;
+        if (group.terms().isEmpty()) {
+            return group.all() ? List.of(Row.ALWAYS) : List.of();
         }
-        if (condition instanceof Condition.IsTrue isTrue) {
-            return rows(isTrue.term(), wanted, !wanted);
+        List<List<Row>> parts = new ArrayList<>(group.terms().size());
+        for (Demand term : group.terms()) {
+            parts.add(rows(term));
         }
-        if (condition instanceof Condition.And and) {
-            return junction(and.terms(), wanted, wanted, orUnknown);
-        }
-        if (condition instanceof Condition.Or or) {
-            return junction(or.terms(), !wanted, wanted, orUnknown);
-        }
-        return leaf(condition, wanted, orUnknown);
+        return group.all() ? product(parts) : sum(parts);
     }
 
-    private List<Row> junction(List<Condition> terms, boolean all, boolean wanted, boolean orUnknown) {
-        List<List<Row>> parts = new ArrayList<>(terms.size());
-        for (Condition term : terms) {
-            parts.add(rows(term, wanted, orUnknown));
-        }
-        return all ? product(parts) : sum(parts);
-    }
-
+    /** The rows for "the leaf is {@code wanted}", or for "it is that or unknown". */
     private List<Row> leaf(Condition leaf, boolean wanted, boolean orUnknown) {
         int number = axes.numberOf(leaf, strict);
         if (number < 0) {

@@ -4,6 +4,7 @@ import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.tree.Condition;
 import io.github.camelselective.selector.tree.Conditions;
+import io.github.camelselective.selector.tree.Demand;
 import io.github.camelselective.selector.tree.Operand;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -13,7 +14,7 @@ import java.util.Set;
 /**
  * Projects a selector onto a dialect. Every message that the selector matches passes the result.
  *
- * <p>It moves each {@code NOT} down to the leaves, then turns what the dialect cannot take into true. So {@code NOT
+ * <p>With each {@code NOT} moved down to the leaves, it turns what the dialect cannot take into true. So {@code NOT
  * (region = 'TW' OR body.test)} becomes "region is present and is not TW", and the consumer reads the body.
  */
 @Internal
@@ -29,38 +30,23 @@ public final class Planner<T> {
 
     public static <T> Pushdown<T> plan(Selector selector, Dialect<T> dialect) {
         Planner<T> planner = new Planner<>(dialect, selector.strictTypes());
-        Filter<T> filter = planner.project(selector.tree(), true, false);
+        Filter<T> filter = planner.project(Demand.of(selector.tree()));
         return new Pushdown<>(filter, List.copyOf(planner.keptLocal));
     }
 
-    /** A filter for the messages on which the condition gives {@code answer}, or with {@code orUnknown} is unknown. */
-    private Filter<T> project(Condition condition, boolean answer, boolean orUnknown) {
-        if (condition instanceof Condition.Constant constant) {
-            return constant.value() == answer ? Filter.all() : Filter.none();
+    private Filter<T> project(Demand demand) {
+        if (demand instanceof Demand.Leaf leaf) {
+            return leaf(leaf.test(), leaf.wanted().takesTrue(), leaf.wanted().takesUnknown());
         }
-        if (condition instanceof Condition.Not not) {
-            return project(not.term(), !answer, orUnknown);
-        }
-        if (condition instanceof Condition.IsTrue isTrue) {
-            return project(isTrue.term(), answer, !answer);
-        }
-        if (condition instanceof Condition.And and) {
-            return join(and.terms(), answer, answer, orUnknown);
-        }
-        if (condition instanceof Condition.Or or) {
-            return join(or.terms(), !answer, answer, orUnknown);
-        }
-        return leaf(condition, answer, orUnknown);
-    }
-
-    private Filter<T> join(List<Condition> terms, boolean needsAll, boolean answer, boolean orUnknown) {
+        Demand.Group group = (Demand.Group) demand;
         List<Filter<T>> filters = new ArrayList<>();
-        for (Condition term : terms) {
-            filters.add(project(term, answer, orUnknown));
+        for (Demand term : group.terms()) {
+            filters.add(project(term));
         }
-        return needsAll ? Filter.allOf(filters) : Filter.anyOf(filters);
+        return group.all() ? Filter.allOf(filters) : Filter.anyOf(filters);
     }
 
+    /** A filter for the messages on which the leaf gives {@code answer}, or with {@code orUnknown} is unknown. */
     private Filter<T> leaf(Condition leaf, boolean answer, boolean orUnknown) {
         Operand subject = subject(leaf);
         if (!(subject instanceof Operand.Header header)) {

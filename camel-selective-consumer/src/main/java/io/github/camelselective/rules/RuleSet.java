@@ -4,6 +4,7 @@ import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.eval.BodyPaths;
 import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.selector.tree.Conditions;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -94,7 +95,7 @@ public final class RuleSet {
     /** As {@link #read(Reader, String)}, from UTF-8, UTF-16 or UTF-32 with or without a byte-order mark. */
     public static RuleSet read(InputStream yaml, String source) {
         try {
-            return read(UnicodeText.decode(yaml), source);
+            return read(TextFiles.decode(yaml), source);
         } catch (IOException e) {
             throw unreadable(source, e);
         }
@@ -212,7 +213,10 @@ public final class RuleSet {
         }
     }
 
-    private static UncheckedIOException unreadable(String source, IOException cause) {
+    private static RuntimeException unreadable(String source, IOException cause) {
+        if (cause instanceof CharConversionException) {
+            return Place.of(source).invalid("It is not UTF-8, UTF-16 or UTF-32.", "Save it as UTF-8.");
+        }
         return new UncheckedIOException("Rule set " + source + " cannot be read: " + cause, cause);
     }
 }

@@ -31,8 +31,6 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 final class YamlTree {
     static final int MAX_DEPTH = 16;
 
-    private static final char REPLACEMENT_CHARACTER = '\uFFFD';
-
     /** The scanner holds six bytes for each character of this, and copies a longer value again at every refill. */
     private static final int MAX_BUFFER = 1 << 20;
 
@@ -104,11 +102,10 @@ final class YamlTree {
                 throw LIMIT.tooLong(file);
             }
         }
-        String text = UnicodeText.withoutByteOrderMark(read.toString())
+        String text = read.substring(read.indexOf("\uFEFF") == 0 ? 1 : 0)
                 .replace("\r\n", "\n")
                 .replace('\r', '\n');
-        // A caller's lenient Reader leaves the replacement character, and a selector holding it would never match.
-        int damaged = Math.max(text.indexOf(UnicodeText.UNDECODABLE), text.indexOf(REPLACEMENT_CHARACTER));
+        int damaged = text.indexOf(TextFiles.UNDECODABLE);
         if (damaged >= 0) {
             throw file.atLine(lineAt(text, damaged))
                     .invalid(

@@ -42,27 +42,17 @@ final class Seal {
         this.strictTypes = rules.strictTypes();
         this.coversBody = rules.rules().stream()
                 .anyMatch(rule -> Conditions.readsBody(rule.selector().tree()));
-        rules.rules().forEach(rule -> note(rule.selector().tree()));
+        rules.rules().forEach(rule -> Conditions.forEachLeaf(rule.selector().tree(), this::note));
     }
 
     boolean coversBody() {
         return coversBody;
     }
 
-    private void note(Condition condition) {
-        if (condition instanceof Condition.And and) {
-            and.terms().forEach(this::note);
-        } else if (condition instanceof Condition.Or or) {
-            or.terms().forEach(this::note);
-        } else if (condition instanceof Condition.Not not) {
-            note(not.term());
-        } else if (condition instanceof Condition.IsTrue isTrue) {
-            note(isTrue.term());
-        } else {
-            Reading reading = readingIn(condition);
-            for (String name : Conditions.headers(condition)) {
-                headers.merge(name, reading, Reading::and);
-            }
+    private void note(Condition leaf) {
+        Reading reading = readingIn(leaf);
+        for (String name : Conditions.headers(leaf)) {
+            headers.merge(name, reading, Reading::and);
         }
     }
 

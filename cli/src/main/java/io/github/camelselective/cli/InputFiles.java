@@ -1,6 +1,6 @@
 package io.github.camelselective.cli;
 
-import io.github.camelselective.rules.UnicodeText;
+import io.github.camelselective.rules.TextFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,14 +15,17 @@ final class InputFiles {
     static void forEachLine(Path file, ObjLongConsumer<String> action) {
         requireFile(file);
         try (var bytes = Files.newInputStream(file);
-                var reader = new BufferedReader(UnicodeText.decode(bytes))) {
+                var reader = new BufferedReader(TextFiles.decode(bytes))) {
             long number = 1;
             for (String line = reader.readLine(); line != null; line = reader.readLine(), number++) {
-                if (line.indexOf(UnicodeText.UNDECODABLE) >= 0) {
-                    throw mistake(file, number, "This line is not UTF-8 or UTF-16. Save the file as UTF-8.");
+                if (line.indexOf(TextFiles.UNDECODABLE) >= 0) {
+                    throw mistake(
+                            file,
+                            number,
+                            "This line is not UTF-8 or UTF-16. Save the file as UTF-8, and write a replacement character that is meant as \\ufffd.");
                 }
                 // On every line, because joining files leaves each one's mark in the middle.
-                action.accept(UnicodeText.withoutByteOrderMark(line), number);
+                action.accept(line.startsWith("\uFEFF") ? line.substring(1) : line, number);
             }
         } catch (IOException e) {
             throw unreadable(file, e);

@@ -6,6 +6,7 @@ import io.github.camelselective.selector.UnreadableMessageException;
 import io.github.camelselective.selector.eval.Operands.Unread;
 import io.github.camelselective.selector.eval.Operands.Unreadable;
 import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.tree.Demand;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,40 +26,21 @@ public final class Evaluator {
     /** Takes the paths to ask the body for, which include the tree's own. */
     public Evaluator(Condition tree, boolean strict, BodyPaths paths) {
         this.paths = paths;
-        this.root = compile(tree, Truth.TRUE, strict);
+        this.root = compile(Demand.of(tree), strict);
         this.start = Branch.link(root, Branch.ACCEPT, Branch.REJECT);
     }
 
-    /**
-     * Compiles the question whether a condition's truth is among the accepted ones. For example {@code NOT (a OR b)} is
-     * true when {@code a OR b} is false, which is when all of "a is false" and "b is false" hold.
-     */
-    private static Check compile(Condition condition, int accepted, boolean strict) {
-        boolean acceptsTrue = (accepted & Truth.TRUE) != 0;
-        if (condition instanceof Condition.Constant constant) {
-            return new Junction(List.of(), constant.value() == acceptsTrue);
+    private static Check compile(Demand demand, boolean strict) {
+        if (demand instanceof Demand.Leaf leaf) {
+            int unknown = leaf.wanted().takesUnknown() ? Truth.UNKNOWN : 0;
+            return new Leaf(leaf.test(), Truth.of(leaf.wanted().takesTrue()) | unknown, strict);
         }
-        if (condition instanceof Condition.And and) {
-            return junction(and.terms(), acceptsTrue, accepted, strict);
+        Demand.Group group = (Demand.Group) demand;
+        List<Check> checks = new ArrayList<>(group.terms().size());
+        for (Demand term : group.terms()) {
+            checks.add(compile(term, strict));
         }
-        if (condition instanceof Condition.Or or) {
-            return junction(or.terms(), !acceptsTrue, accepted, strict);
-        }
-        if (condition instanceof Condition.Not not) {
-            return compile(not.term(), accepted ^ (Truth.TRUE | Truth.FALSE), strict);
-        }
-        if (condition instanceof Condition.IsTrue isTrue) {
-            return compile(isTrue.term(), acceptsTrue ? Truth.TRUE : Truth.FALSE | Truth.UNKNOWN, strict);
-        }
-        return new Leaf(condition, accepted, strict);
-    }
-
-    private static Check junction(List<Condition> terms, boolean all, int accepted, boolean strict) {
-        List<Check> checks = new ArrayList<>(terms.size());
-        for (Condition term : terms) {
-            checks.add(compile(term, accepted, strict));
-        }
-        return new Junction(checks, all);
+        return new Junction(checks, group.all());
     }
 
     public boolean matches(MessageView message) {

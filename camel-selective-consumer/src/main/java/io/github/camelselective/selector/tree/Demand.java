@@ -1,18 +1,23 @@
-package io.github.camelselective.analysis;
+package io.github.camelselective.selector.tree;
 
-import io.github.camelselective.selector.Selector;
-import io.github.camelselective.selector.tree.Condition;
+import io.github.camelselective.selector.Internal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a selector demands of a message, with negation and SQL's unknown pushed into the leaves. */
-sealed interface Demand {
+/**
+ * What a selector demands of a message, with negation and SQL's unknown pushed into the leaves. For example
+ * {@code NOT (a = 1 OR b = 2)} demands all of "{@code a = 1} is false" and "{@code b = 2} is false". Above the leaves
+ * there are only two truth values, so evaluation, indexing, planning and proofs need not know {@code NOT}.
+ */
+@Internal
+public sealed interface Demand {
+    /** All of the terms, or any of them. With no terms it is a constant. */
     record Group(boolean all, List<Demand> terms) implements Demand {}
 
     /** A comparison, {@code IN}, {@code LIKE} or {@code IS NULL}, and the answers from it that will do. */
     record Leaf(Condition test, Wanted wanted) implements Demand {
         /** A condition that is true exactly when the demand is met. */
-        Condition asCondition() {
+        public Condition asCondition() {
             return switch (wanted) {
                 case TRUE -> test;
                 case FALSE -> new Condition.Not(test);
@@ -28,21 +33,21 @@ sealed interface Demand {
         NOT_TRUE,
         NOT_FALSE;
 
-        boolean takesTrue() {
+        public boolean takesTrue() {
             return this == TRUE || this == NOT_FALSE;
         }
 
-        boolean takesUnknown() {
+        public boolean takesUnknown() {
             return this == NOT_TRUE || this == NOT_FALSE;
         }
 
         /** What is wanted of {@code x} when this is wanted of {@code NOT x}. */
-        Wanted underNot() {
+        private Wanted underNot() {
             return of(!takesTrue(), takesUnknown());
         }
 
         /** Every answer that this does not take. */
-        Wanted opposite() {
+        public Wanted opposite() {
             return of(!takesTrue(), !takesUnknown());
         }
 
@@ -54,8 +59,9 @@ sealed interface Demand {
         }
     }
 
-    static Demand of(Selector selector) {
-        return of(selector.tree(), Wanted.TRUE);
+    /** The demand that the condition be true. */
+    static Demand of(Condition condition) {
+        return of(condition, Wanted.TRUE);
     }
 
     private static Demand of(Condition condition, Wanted wanted) {
