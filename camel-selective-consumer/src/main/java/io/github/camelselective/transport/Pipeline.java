@@ -150,6 +150,12 @@ public final class Pipeline {
                 retrier);
     }
 
+    /** Whether the message with this note is waiting for a replay. That can become true after it was parked. */
+    public boolean isSetAside(Note note) {
+        return note.headers().get(SelectiveConstants.STREAK) instanceof String streak
+                && recovery.setAside().streaks().contains(streak);
+    }
+
     /** For a transport's own steps that must succeed. */
     public Retrier retrier() {
         return retrier;
