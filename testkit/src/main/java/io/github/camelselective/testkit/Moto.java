@@ -83,6 +83,12 @@ public final class Moto {
 
     /** Adds {@code aws2-sqs:}, with options that lead to the emulator. */
     public void install(CamelContext context) {
+        install(context, url);
+    }
+
+    /** The same in another JVM, which is given the emulator's {@link #url}. */
+    public static void install(CamelContext context, String url) {
+        System.setProperty("aws.disableEc2Metadata", "true");
         Sqs2Component component = new Sqs2Component();
         Sqs2Configuration config = component.getConfiguration();
         config.setAccessKey(KEY);

@@ -4,7 +4,9 @@ import io.github.camelselective.selector.UnreadableMessageException;
 import io.github.camelselective.selector.eval.JsonBody;
 import io.github.camelselective.selector.eval.Values;
 import io.github.camelselective.transport.BodyOnce;
-import io.github.camelselective.transport.ParkNote;
+import io.github.camelselective.transport.ControlHeaders;
+import io.github.camelselective.transport.Misses;
+import io.github.camelselective.transport.Note;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,7 +22,8 @@ import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageAttributeValue;
 
 /** A message as its publisher sent it, whether or not SNS put it in an envelope. Names are case-sensitive. */
-final class Published extends BodyOnce {
+final class Published extends BodyOnce implements Misses.Described {
+    private final String id;
     private final String text;
     private final Map<String, MessageAttributeValue> attributes;
     private final boolean throughSns;
@@ -29,10 +32,12 @@ final class Published extends BodyOnce {
     private final @Nullable Set<String> enclosed;
 
     private Published(
+            String id,
             String text,
             Map<String, MessageAttributeValue> attributes,
             boolean throughSns,
             @Nullable Set<String> enclosed) {
+        this.id = id;
         this.text = text;
         this.attributes = attributes;
         this.throughSns = throughSns;
@@ -45,18 +50,19 @@ final class Published extends BodyOnce {
      * @param envelopes whether a body that is shaped like an envelope from this topic is known to be one
      */
     static Published of(Message message, boolean throughSns, Predicate<String> envelopes) {
+        String id = message.messageId();
         // An envelope comes without attributes, unless it was parked and moved back.
-        if (ParkNote.NAMES.containsAll(message.messageAttributes().keySet())
+        if (Note.NAMES.containsAll(message.messageAttributes().keySet())
                 && json(message.body()) instanceof Map<?, ?> envelope
                 && "Notification".equals(envelope.get("Type"))
                 && envelope.get("TopicArn") instanceof String topic
                 && envelope.get("Message") instanceof String text) {
             Map<String, MessageAttributeValue> inside = attributes(envelope.get("MessageAttributes"));
             return envelopes.test(topic)
-                    ? new Published(text, inside, throughSns, null)
-                    : new Published(message.body(), message.messageAttributes(), throughSns, inside.keySet());
+                    ? new Published(id, text, inside, throughSns, null)
+                    : new Published(id, message.body(), message.messageAttributes(), throughSns, inside.keySet());
         }
-        return new Published(message.body(), message.messageAttributes(), throughSns, null);
+        return new Published(id, message.body(), message.messageAttributes(), throughSns, null);
     }
 
     private static @Nullable Object json(String body) {
@@ -103,7 +109,17 @@ final class Published extends BodyOnce {
                 return attribute.binaryValue(SdkBytes.fromUtf8String(value)).build();
             }
         }
-        return TolerantClient.readable(attribute.stringValue(value).build());
+        return attribute.stringValue(value).build();
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public Set<String> headerNames() {
+        return attributes.keySet();
     }
 
     /**
@@ -153,11 +169,19 @@ final class Published extends BodyOnce {
         exchange.getIn().setBody(text);
         exchange.getIn().setHeader(Sqs2Constants.MESSAGE_ATTRIBUTES, shown);
         shown.forEach((name, attribute) -> {
-            Object value = Sqs2MessageHelper.fromMessageAttributeValue(attribute);
-            if (!name.regionMatches(true, 0, "Camel", 0, 5)
-                    && !filter.applyFilterToExternalHeaders(name, value, exchange)) {
+            Object value = valueOf(attribute);
+            if (!ControlHeaders.isControl(name) && !filter.applyFilterToExternalHeaders(name, value, exchange)) {
                 exchange.getIn().setHeader(name, value);
             }
         });
+    }
+
+    /** As Camel reads it, except that a {@code Number.int} that is no int stays text, where Camel would throw. */
+    static Object valueOf(MessageAttributeValue attribute) {
+        try {
+            return Sqs2MessageHelper.fromMessageAttributeValue(attribute);
+        } catch (NumberFormatException misfit) {
+            return attribute.stringValue();
+        }
     }
 }

@@ -2,31 +2,27 @@ package io.github.camelselective.transport.sqs;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.plan.Plan;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.ExchangeView;
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
+import io.github.camelselective.transport.Storage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.Consumer;
 import org.apache.camel.ResolveEndpointFailedException;
 import org.apache.camel.component.aws2.sqs.Sqs2Configuration;
 import org.apache.camel.component.aws2.sqs.Sqs2Endpoint;
-import org.apache.camel.component.aws2.sqs.Sqs2HeaderFilterStrategy;
-import org.apache.camel.spi.HeaderFilterStrategy;
-import org.apache.camel.support.DefaultHeaderFilterStrategy;
 import org.apache.camel.support.EndpointHelper;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
-import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /** A consumer of one SQS queue. */
@@ -43,14 +39,13 @@ final class SqsChannel implements Channel {
 
     private final Source source;
     private final @Nullable Subscription subscription;
-    private final String failedQueue;
     private volatile Plan plan;
 
     /** Made on first use, because it needs credentials and a plan does not. */
     private @Nullable Sqs2Endpoint endpoint;
 
-    private volatile SqsInbound.@Nullable Queue queue;
-    private volatile Predicate<String> envelopes = topic -> false;
+    private volatile @Nullable SqsReceiver receiver;
+    private volatile @Nullable SqsQueue queue;
 
     SqsChannel(Source source) {
         this.source = source;
@@ -59,30 +54,31 @@ final class SqsChannel implements Channel {
         if (arn == null && source.options().isManagePolicy() && source.written().contains("managepolicy")) {
             throw new SetupException("managePolicy has no subscription to manage.", "Name it in subscriptionArn.");
         }
-        this.failedQueue = FailedQueue.name(source);
+        String failedQueue = FailedQueue.name(source);
         if (arn == null) {
             source.requireLeaveToSkip();
             String why = "SQS filters nothing, and no subscriptionArn is set";
             this.subscription = null;
             this.plan = plan(
                     new Subscription.Filtering(null, message -> true, Subscription.local(source, why), List.of()),
-                    "queue " + failedQueue);
+                    failedQueue,
+                    List.of());
         } else {
             this.subscription = new Subscription(source, arn);
-            this.plan = plan(subscription.planned(), "queue " + failedQueue);
+            this.plan = plan(subscription.planned(), failedQueue, List.of());
         }
     }
 
-    private Plan plan(Subscription.Filtering filtering, String failures) {
+    private Plan plan(Subscription.Filtering filtering, String failedQueue, List<String> warnings) {
         return new Plan(
                 filtering.policy(),
                 filtering.delivers(),
                 filtering.keptLocal(),
                 false,
                 source.skipping(),
-                List.of(failures),
-                FailedQueue.origin(source).endsWith(".fifo"),
-                filtering.warnings());
+                source.parks() ? List.of("queue " + failedQueue) : List.of(),
+                FailedQueue.origin(source).endsWith(FailedQueue.FIFO),
+                Stream.concat(filtering.warnings().stream(), warnings.stream()).toList());
     }
 
     @Override
@@ -122,43 +118,21 @@ final class SqsChannel implements Channel {
     }
 
     @Override
-    public Consumer createConsumer(Gate gate) throws Exception {
-        Sqs2Configuration config = endpoint().getConfiguration();
-        // The selector and a parked copy need every attribute, so the option limits only what the route sees.
-        Predicate<String> asked = asked(Objects.requireNonNullElse(config.getMessageAttributeNames(), "All"));
-        config.setMessageAttributeNames("All");
-        config.setAttributeNames(
-                Objects.requireNonNullElse(config.getAttributeNames(), "") + ",ApproximateReceiveCount,MessageGroupId");
-        // A skip has to be deleted whatever this option says, so SqsInbound does all the deleting.
-        boolean deleteAfterRead = config.isDeleteAfterRead();
-        config.setDeleteAfterRead(false);
-        // Published sets the attributes as headers. Camel would let one overwrite its own, such as the receipt handle.
-        HeaderFilterStrategy headers =
-                Objects.requireNonNullElseGet(endpoint().getHeaderFilterStrategy(), Sqs2HeaderFilterStrategy::new);
-        DefaultHeaderFilterStrategy none = new DefaultHeaderFilterStrategy();
-        none.setInFilterPattern("(?s).*");
-        endpoint().setHeaderFilterStrategy(none);
-
-        return endpoint().createConsumer(gate.processor(exchange -> {
-            Message message = SqsInbound.received(exchange);
-            if (message == null) {
-                return () -> Delivery.of(new ExchangeView(exchange));
-            }
-            Published published = Published.of(message, subscription != null, envelopes);
-            published.writeTo(exchange, headers, asked);
-            return SqsInbound.of(requireNonNull(queue), message, published, exchange, deleteAfterRead);
-        }));
+    public Consumer createConsumer(Pipeline pipeline) throws Exception {
+        SqsReceiver created = SqsReceiver.create(endpoint(), pipeline, () -> requireNonNull(queue));
+        receiver = created;
+        return created;
     }
 
-    /** Reads messageAttributeNames as SQS does. */
-    private static Predicate<String> asked(String names) {
-        List<String> patterns = Stream.of(names.split(","))
-                .map(name -> name.strip().equals("All") ? ".*" : name.strip())
-                .toList();
-        return name -> patterns.stream()
-                .anyMatch(each -> each.endsWith(".*")
-                        ? name.startsWith(each.substring(0, each.length() - 2))
-                        : name.equals(each));
+    @Override
+    public Storage storage() {
+        SqsQueue current = requireNonNull(queue);
+        // With onFailure=drop there may be no parking queue to carry the tags.
+        Supplier<String> tagged = source.parks() ? current.failed()::url : current::url;
+        return new Storage(
+                new TagJournal(current.client(), tagged, current.name()),
+                scan -> new SqsCursor(requireNonNull(receiver), current, scan),
+                false);
     }
 
     @Override
@@ -186,19 +160,34 @@ final class SqsChannel implements Channel {
                     e);
         }
         SqsClient client = endpoint().getClient();
-        endpoint().setClient(TolerantClient.around(client));
-        FailedQueue failed = FailedQueue.open(source, client, attributes);
-        queue = new SqsInbound.Queue(client, url, failed);
-
-        Subscription.Filtering filtering =
-                new Subscription.Filtering(null, plan.delivers(), plan.keptLocal(), List.of());
-        if (subscription != null) {
-            Subscription.Found found = subscription.reconcile(
-                    config, client, requireNonNull(attributes.get(QueueAttributeName.QUEUE_ARN)));
-            envelopes = found.envelopes();
-            filtering = found.filtering();
+        String name = FailedQueue.origin(source);
+        List<String> warnings = new ArrayList<>();
+        RedrivePolicy redrive = RedrivePolicy.parse(attributes.get(QueueAttributeName.REDRIVE_POLICY));
+        FailedQueue failed = FailedQueue.open(
+                source, client, url, attributes.get(QueueAttributeName.KMS_MASTER_KEY_ID), redrive, warnings);
+        if (name.endsWith(FailedQueue.FIFO) && !failed.isFifo()) {
+            warnings.add("What an outage sets aside loses its order in " + failed.name() + ". Name a FIFO queue in"
+                    + " failedQueue.");
         }
-        plan = plan(filtering, failed.toString());
+
+        Subscription.Found found = subscription == null
+                ? new Subscription.Found(
+                        new Subscription.Filtering(null, plan.delivers(), plan.keptLocal(), List.of()), topic -> false)
+                : subscription.reconcile(config, client, requireNonNull(attributes.get(QueueAttributeName.QUEUE_ARN)));
+        Receipts receipts = new Receipts(client);
+        queue = new SqsQueue(
+                client,
+                name,
+                url,
+                Objects.requireNonNullElse(
+                        config.getVisibilityTimeout(),
+                        Integer.valueOf(attributes.getOrDefault(QueueAttributeName.VISIBILITY_TIMEOUT, "30"))),
+                redrive,
+                failed,
+                receipts,
+                new KeptInFlight(receipts, redrive),
+                message -> Published.of(message, subscription != null, found.envelopes()));
+        plan = plan(found.filtering(), failed.name(), warnings);
     }
 
     @Override

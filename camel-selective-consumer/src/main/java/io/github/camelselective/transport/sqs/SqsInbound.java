@@ -1,117 +1,156 @@
 package io.github.camelselective.transport.sqs;
 
 import io.github.camelselective.guard.Delivery;
-import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.guard.ParkReason;
-import io.github.camelselective.transport.GateInbound;
-import io.github.camelselective.transport.ParkNote;
-import java.time.Duration;
-import java.util.Map;
+import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.NoRoomException;
+import io.github.camelselective.transport.Note;
+import io.github.camelselective.transport.Place;
+import io.github.camelselective.transport.sqs.Receipts.Receipt;
+import java.util.concurrent.CancellationException;
 import org.apache.camel.Exchange;
-import org.apache.camel.component.aws2.sqs.Sqs2Constants;
-import org.apache.camel.support.SynchronizationAdapter;
+import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
+import software.amazon.awssdk.services.sqs.model.SqsException;
 
-/** One receipt of a message. Unless it is deleted, the message comes again after its visibility timeout. */
-final class SqsInbound extends SynchronizationAdapter implements GateInbound {
-    private static final Logger LOG = LoggerFactory.getLogger(SqsInbound.class);
+/** One receipt of a message, or of its parked copy. Whoever received it makes it visible again if it is given back. */
+final class SqsInbound implements Inbound {
+    /** A message's place in what one poll has received. */
+    record InBatch(int index, int size) {
+        static final InBatch ALONE = new InBatch(0, 1);
+    }
 
-    /** Where the message came from. */
-    record Queue(SqsClient client, String url, FailedQueue failed) {}
-
-    private final Queue queue;
+    private final SqsReceiver receiver;
+    private final SqsQueue queue;
     private final Message message;
+    private final Receipt receipt;
+    private final InBatch inBatch;
+    private final boolean isCopy;
     private final Published published;
-    private final int receipts;
-    private volatile boolean deleteWhenDone;
+    private boolean discarded;
+    private boolean routeDeletes;
+    private boolean keptInFlight;
+    private boolean acknowledged;
 
-    private SqsInbound(Queue queue, Message message, Published published, boolean deleteAfterRead) {
+    SqsInbound(
+            SqsReceiver receiver, SqsQueue queue, Message message, Receipt receipt, InBatch inBatch, boolean isCopy) {
+        this.receiver = receiver;
         this.queue = queue;
         this.message = message;
-        this.published = published;
-        this.receipts = Integer.parseInt(
-                message.attributes().getOrDefault(MessageSystemAttributeName.APPROXIMATE_RECEIVE_COUNT, "1"));
-        this.deleteWhenDone = deleteAfterRead;
-    }
-
-    static SqsInbound of(
-            Queue queue, Message message, Published published, Exchange exchange, boolean deleteAfterRead) {
-        SqsInbound inbound = new SqsInbound(queue, message, published, deleteAfterRead);
-        exchange.getExchangeExtension().addOnCompletion(inbound);
-        return inbound;
-    }
-
-    /** The message that camel-aws2-sqs made the exchange from, or null for that of sendEmptyMessageWhenIdle. */
-    @SuppressWarnings("unchecked")
-    static @Nullable Message received(Exchange exchange) {
-        org.apache.camel.Message in = exchange.getIn();
-        String receipt = in.getHeader(Sqs2Constants.RECEIPT_HANDLE, String.class);
-        return receipt == null
-                ? null
-                : Message.builder()
-                        .receiptHandle(receipt)
-                        .messageId(in.getHeader(Sqs2Constants.MESSAGE_ID, String.class))
-                        .body(in.getBody(String.class))
-                        .attributes(in.getHeader(Sqs2Constants.ATTRIBUTES, Map.class))
-                        .messageAttributes(in.getHeader(Sqs2Constants.MESSAGE_ATTRIBUTES, Map.class))
-                        .build();
+        this.receipt = receipt;
+        this.inBatch = inBatch;
+        this.isCopy = isCopy;
+        this.published = queue.reader().apply(isCopy ? ParkedCopy.withoutNote(message) : message);
     }
 
     @Override
     public Delivery delivery() {
-        return new Delivery(published, queue.failed().isRedrive() ? 0 : receipts - 1, 0, Duration.ZERO, null);
+        return Delivery.of(published);
+    }
+
+    @Override
+    public String id() {
+        return message.messageId();
+    }
+
+    @Override
+    public String origin() {
+        return queue.name();
+    }
+
+    @Override
+    public int deliveries() {
+        return isCopy ? 1 : SqsQueue.receiveCount(message);
+    }
+
+    @Override
+    public boolean isLastDelivery() {
+        RedrivePolicy redrive = queue.redrive();
+        return !isCopy && !receipt.isLost() && redrive != null && deliveries() >= redrive.maxReceiveCount();
+    }
+
+    @Override
+    public @Nullable String orderKey() {
+        boolean ordered = queue.name().endsWith(FailedQueue.FIFO)
+                && (!isCopy || queue.failed().isFifo());
+        return ordered ? message.attributes().get(MessageSystemAttributeName.MESSAGE_GROUP_ID) : null;
+    }
+
+    @Override
+    public void run(Processor processor) throws Exception {
+        keepAlive();
+        routeDeletes = false;
+        Exchange exchange = receiver.createExchange(false);
+        try {
+            receiver.exchanges().fill(exchange, message, published, inBatch);
+            processor.process(exchange);
+            routeDeletes = !discarded && receiver.exchanges().isLeftToTheRoute(exchange);
+        } finally {
+            receiver.releaseExchange(exchange, false);
+        }
     }
 
     /** The route will not see the message, so it cannot be left to the route to delete. */
     @Override
     public void suppressReply() {
-        deleteWhenDone = true;
+        discarded = true;
     }
 
+    /** {@link Receipts} does the renewing. */
     @Override
-    public void move(Outcome.Move move) {
-        queue.failed().park(message, (Outcome.Park) move, null);
-    }
-
-    /** Parking at once saves a visibility timeout, and lets the note name the exception. */
-    @Override
-    public boolean failed(Throwable cause) {
-        FailedQueue failed = queue.failed();
-        if (receipts < failed.attempts()) {
-            return true;
-        }
-        if (!failed.isRedrive()) {
-            try {
-                String detail = "it used up maxDeliveries=" + failed.attempts();
-                failed.park(message, new Outcome.Park(ParkReason.FAILED, detail), ParkNote.describe(cause));
-            } catch (SdkException e) {
-                LOG.warn("Could not park message {}. That is tried again when it comes back.", message.messageId(), e);
-                return true;
-            }
-            delete();
-        }
-        return false;
-    }
-
-    @Override
-    public void onComplete(Exchange exchange) {
-        if (deleteWhenDone && !exchange.isRollbackOnly()) {
-            delete();
+    public void keepAlive() {
+        if (receipt.isLost()) {
+            throw new CancellationException("SQS has made the message visible again");
         }
     }
 
-    private void delete() {
+    @Override
+    public void copyTo(Place place) throws NoRoomException {
+        if (!(place instanceof Place.Parked parked)) {
+            throw new IllegalArgumentException("A message from SQS can only be parked");
+        }
+        // A route that deletes messages itself needs a receipt of their own queue when they are replayed.
+        if (!isCopy && !receiver.exchanges().deletesAfterRead() && receiver.pipeline().isSetAside(parked.note())) {
+            keepInFlight(parked.note());
+            return;
+        }
         try {
-            queue.client()
-                    .deleteMessage(request -> request.queueUrl(queue.url()).receiptHandle(message.receiptHandle()));
-        } catch (SdkException e) {
-            LOG.warn("Could not delete message {}, so it will come again", message.messageId(), e);
+            ParkedCopy.send(queue, message, parked.note());
+        } catch (SqsException e) {
+            if (isCopy || queue.redrive() == null || !FailedQueue.isDenied(e)) {
+                throw e;
+            }
+            receiver.warnOnce("sqs:SendMessage", "failed messages are left to the redrive policy, without a note");
+            keepInFlight(parked.note());
         }
+    }
+
+    private void keepInFlight(Note note) {
+        queue.kept().add(message, receipt, note);
+        keptInFlight = true;
+    }
+
+    @Override
+    public void acknowledge() {
+        acknowledged = true;
+        if (keptInFlight) {
+            return;
+        }
+        queue.kept().remove(receipt);
+        if (routeDeletes) {
+            queue.receipts().forget(receipt);
+        } else {
+            queue.receipts().delete(receipt);
+        }
+    }
+
+    @Override
+    public void giveBack() {
+        acknowledged = false;
+    }
+
+    boolean isAcknowledged() {
+        return acknowledged;
     }
 }

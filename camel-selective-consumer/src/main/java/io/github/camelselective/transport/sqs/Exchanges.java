@@ -1,0 +1,77 @@
+package io.github.camelselective.transport.sqs;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.component.aws2.sqs.Sqs2Configuration;
+import org.apache.camel.component.aws2.sqs.Sqs2Constants;
+import org.apache.camel.component.aws2.sqs.Sqs2Endpoint;
+import software.amazon.awssdk.services.sqs.model.Message;
+import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
+
+/** What the options of camel-aws2-sqs say about a route's exchange: which headers it has, and who deletes its message. */
+final class Exchanges {
+    private final Sqs2Endpoint endpoint;
+    private final Predicate<String> messageAttributes;
+    private final Predicate<String> systemAttributes;
+
+    /** A selector and a parked copy need every attribute, so from here on the options limit only what the route sees. */
+    Exchanges(Sqs2Endpoint endpoint) {
+        this.endpoint = endpoint;
+        Sqs2Configuration config = endpoint.getConfiguration();
+        this.messageAttributes = asked(Objects.requireNonNullElse(config.getMessageAttributeNames(), "All"));
+        this.systemAttributes = asked("ApproximateReceiveCount,MessageGroupId,"
+                + Objects.requireNonNullElse(config.getAttributeNames(), "") + ","
+                + Objects.requireNonNullElse(config.getSortAttributeName(), ""));
+        config.setMessageAttributeNames("All");
+        config.setAttributeNames("All");
+    }
+
+    /** Reads a list of attribute names as SQS does. */
+    private static Predicate<String> asked(String names) {
+        List<String> patterns = Stream.of(names.split(","))
+                .map(name -> name.strip().equals("All") ? ".*" : name.strip())
+                .toList();
+        return name -> patterns.stream()
+                .anyMatch(each -> each.endsWith(".*")
+                        ? name.startsWith(each.substring(0, each.length() - 2))
+                        : name.equals(each));
+    }
+
+    void fill(Exchange exchange, Message message, Published published, SqsInbound.InBatch inBatch) {
+        exchange.setPattern(endpoint.getExchangePattern());
+        exchange.setProperty(ExchangePropertyKey.BATCH_INDEX, inBatch.index());
+        exchange.setProperty(ExchangePropertyKey.BATCH_SIZE, inBatch.size());
+        exchange.setProperty(ExchangePropertyKey.BATCH_COMPLETE, inBatch.index() == inBatch.size() - 1);
+
+        org.apache.camel.Message in = exchange.getIn();
+        Map<MessageSystemAttributeName, String> shown = new HashMap<>(message.attributes());
+        shown.keySet().removeIf(name -> !systemAttributes.test(name.toString()));
+        message.attributesAsStrings().forEach((name, value) -> {
+            if (systemAttributes.test(name)) {
+                in.setHeader(name, value);
+            }
+        });
+        in.setHeader(Sqs2Constants.ATTRIBUTES, shown);
+        in.setHeader(Sqs2Constants.MESSAGE_ID, message.messageId());
+        in.setHeader(Sqs2Constants.MD5_OF_BODY, message.md5OfBody());
+        in.setHeader(Sqs2Constants.RECEIPT_HANDLE, message.receiptHandle());
+        published.writeTo(exchange, endpoint.getHeaderFilterStrategy(), messageAttributes);
+    }
+
+    boolean deletesAfterRead() {
+        return endpoint.getConfiguration().isDeleteAfterRead();
+    }
+
+    /** Whether the exchange has succeeded, and deleting its message is the route's business. */
+    boolean isLeftToTheRoute(Exchange exchange) {
+        boolean filtered = endpoint.getConfiguration().isDeleteIfFiltered()
+                && exchange.getProperty(Sqs2Constants.SQS_DELETE_FILTERED, false, Boolean.class);
+        return !deletesAfterRead() && !filtered && !exchange.isFailed() && !exchange.isRollbackOnly();
+    }
+}
