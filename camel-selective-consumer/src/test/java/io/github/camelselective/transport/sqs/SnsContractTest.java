@@ -18,7 +18,7 @@ class SnsContractTest extends TransportContract {
     @Override
     protected String subscriber(String channel, String subscription, boolean durable) {
         return OnMoto.uri(subscription) + "managePolicy=true&subscriptionArn="
-                + moto.subscribe(channel, subscription, true) + (durable ? "&" + OnMoto.QUICK_RETRY : "&");
+                + moto.subscribe(channel, subscription, true) + "&";
     }
 
     @Override

@@ -246,7 +246,7 @@ class SnsSetupTest extends OnMoto {
 
     @Test
     void aStoppedRouteLeavesNoThreadAndStartsAgain() throws Exception {
-        routes.consume("a", managed(subscribe()) + QUICK_RETRY + "tags=paid");
+        routes.consume("a", managed(subscribe()) + "tags=paid");
         Supplier<List<String>> threads = () -> Thread.getAllStackTraces().keySet().stream()
                 .map(Thread::getName)
                 .filter(thread -> thread.contains("(" + routes.context.getName() + ")") && !thread.contains("Shutdown"))
