@@ -14,13 +14,13 @@ import org.apache.camel.component.aws2.sqs.Sqs2Endpoint;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 
-/** What the options of camel-aws2-sqs say about a route's exchange: which headers it has, and who deletes its message. */
+/** What the options of camel-aws2-sqs say about an exchange: which headers it has, and who deletes its message. */
 final class Exchanges {
     private final Sqs2Endpoint endpoint;
     private final Predicate<String> messageAttributes;
     private final Predicate<String> systemAttributes;
 
-    /** A selector and a parked copy need every attribute, so from here on the options limit only what the route sees. */
+    /** A selector and a parked copy need every attribute, so the options limit only what the route sees. */
     Exchanges(Sqs2Endpoint endpoint) {
         this.endpoint = endpoint;
         Sqs2Configuration config = endpoint.getConfiguration();

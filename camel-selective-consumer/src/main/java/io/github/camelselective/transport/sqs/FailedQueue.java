@@ -59,8 +59,8 @@ final class FailedQueue {
     }
 
     /**
-     * Chooses the queue, and creates it if messages will be parked. A dead-letter queue serves unless the user has named
-     * another, or ours exists and so may hold messages already.
+     * Chooses the queue, and creates it if messages will be parked. A dead-letter queue serves unless the user has
+     * named another, or ours exists and so may hold messages already.
      */
     static FailedQueue open(
             Source source,

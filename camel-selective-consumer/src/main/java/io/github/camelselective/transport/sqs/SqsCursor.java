@@ -155,7 +155,8 @@ final class SqsCursor implements ParkedCursor {
             queue.receipts().release(leftOut);
             return true;
         }
-        boolean withOthers = Long.parseLong(counts.getOrDefault(APPROXIMATE_NUMBER_OF_MESSAGES_NOT_VISIBLE, "0")) > held;
+        boolean withOthers =
+                Long.parseLong(counts.getOrDefault(APPROXIMATE_NUMBER_OF_MESSAGES_NOT_VISIBLE, "0")) > held;
         if (waitingSince == null) {
             waitingSince = System.nanoTime();
         }

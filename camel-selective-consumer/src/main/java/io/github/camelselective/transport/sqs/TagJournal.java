@@ -19,7 +19,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 
 /**
  * The journal, as one tag of a queue for each line: {@code selective:v1:<hash of key>:<hash of line>}, with the value
- * {@code <epoch seconds>:<line in Base64>}. Each line has a tag of its own, so that replicas never overwrite each other.
+ * {@code <epoch seconds>:<line in Base64>}. Each line has a tag of its own, so replicas overwrite nothing.
  */
 final class TagJournal implements Journal {
     private static final String PREFIX = "selective:v1:";
