@@ -91,7 +91,6 @@ public final class RabbitNode {
         CachingConnectionFactory factory = connectionFactory(url);
         SpringRabbitMQComponent component = new SpringRabbitMQComponent();
         component.setConnectionFactory(factory);
-        component.setRetryDelay(10);
         context.addComponent("spring-rabbitmq", component);
         context.addLifecycleStrategy(new org.apache.camel.support.LifecycleStrategySupport() {
             @Override

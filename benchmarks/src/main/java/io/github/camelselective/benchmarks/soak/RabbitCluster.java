@@ -113,7 +113,7 @@ final class RabbitCluster implements Broker {
     @Override
     public Map<String, Long> waiting() throws Exception {
         Map<String, Long> depths = new TreeMap<>();
-        for (String suffix : List.of("", ".inbox.tw", ".inbox.jp", ".attempts.tw", ".attempts.jp")) {
+        for (String suffix : List.of("", ".inbox.tw", ".inbox.jp")) {
             depths.put(Order.QUEUE + suffix, clients.get(current).depth(Order.QUEUE + suffix));
         }
         return depths;

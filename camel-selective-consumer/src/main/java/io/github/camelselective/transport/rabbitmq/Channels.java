@@ -85,16 +85,22 @@ final class Channels {
                 .isPresent();
     }
 
-    /** Fails for a queue that is down, as it may well hold messages. */
-    static boolean exists(ConnectionFactory factory, String queue) throws Exception {
+    static boolean isMissing(Throwable failure) {
+        return isRefusal(failure, AMQP.NOT_FOUND) && !isQueueDown(failure);
+    }
+
+    /** How many messages are ready, or empty for no such queue. It fails for one that is down, which may hold some. */
+    static Optional<Long> depth(ConnectionFactory factory, String queue) throws IOException {
+        Channel channel = open(factory);
         try {
-            use(factory, channel -> channel.queueDeclarePassive(queue));
-            return true;
+            return Optional.of(channel.messageCount(queue));
         } catch (IOException e) {
-            if (isRefusal(e, AMQP.NOT_FOUND) && !isQueueDown(e)) {
-                return false;
+            if (isMissing(e)) {
+                return Optional.empty();
             }
             throw e;
+        } finally {
+            close(channel);
         }
     }
 }

@@ -3,11 +3,11 @@ package io.github.camelselective.transport.rabbitmq;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ShutdownSignalException;
+import io.github.camelselective.transport.NoRoomException;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
@@ -21,11 +21,14 @@ import org.springframework.amqp.rabbit.connection.RabbitUtils;
 
 /** Puts a copy into a queue, and returns only when the broker has it. Thread-safe. */
 final class Publisher implements AutoCloseable {
-    /** Names the header that was cut for the copy to fit into a frame. */
-    static final String CUT = "selectiveCut";
+    /** Creates a queue that turns out to be missing, if it is one of ours. */
+    @FunctionalInterface
+    interface Declarer {
+        void declare(String queue) throws Exception;
+    }
 
     /** The broker confirms a message that it could not route too, so only its return tells. */
-    static final class MissingQueueException extends IOException {
+    private static final class MissingQueueException extends IOException {
         private static final long serialVersionUID = 1L;
 
         MissingQueueException(String queue) {
@@ -36,26 +39,30 @@ final class Publisher implements AutoCloseable {
     private record Link(Channel channel, AtomicBoolean returned) {}
 
     private static final long POLL_MILLIS = 200;
-    private static final int CUT_CHARACTERS = 4_096;
+
+    /** A stop parks what would not come again, so even then a confirm is waited for so long. */
+    private static final long GRACE_MILLIS = 2_000;
 
     /** The broker says once that it blocks a connection, and all the consumers that share it need to know. */
     private static final Map<Connection, AtomicBoolean> BLOCKED = Collections.synchronizedMap(new WeakHashMap<>());
 
     private final ConnectionFactory factory;
+    private final Declarer declarer;
     private final BooleanSupplier stopping;
     private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
 
     /** A broker that is short of memory blocks a connection that publishes, so this prefers Spring's separate one. */
-    Publisher(ConnectionFactory factory, BooleanSupplier stopping) {
+    Publisher(ConnectionFactory factory, Declarer declarer, BooleanSupplier stopping) {
         this.factory = Objects.requireNonNullElse(factory.getPublisherConnectionFactory(), factory);
+        this.declarer = declarer;
         this.stopping = stopping;
     }
 
     /** Fails if the user may not publish copies, unless the broker is blocking publishers and so does not answer. */
-    void requirePermission() throws IOException, InterruptedException {
+    void requirePermission() throws Exception {
         try {
             if (!isBlocked()) {
-                publish("", new AMQP.BasicProperties(), new byte[0], this::isBlocked);
+                send("", new AMQP.BasicProperties(), new byte[0], this::isBlocked);
             }
         } catch (MissingQueueException | CancellationException expected) {
             // No queue has that name. Getting this far is the answer.
@@ -79,18 +86,27 @@ final class Publisher implements AutoCloseable {
 
     /** Throws a {@link CancellationException} when the consumer stops, or the caller is impatient, before the confirm. */
     void publish(String queue, AMQP.BasicProperties properties, byte[] body, BooleanSupplier impatient)
-            throws IOException, InterruptedException {
+            throws Exception {
+        try {
+            send(queue, properties, body, impatient);
+        } catch (MissingQueueException missing) {
+            declarer.declare(queue);
+            send(queue, properties, body, impatient);
+        }
+    }
+
+    private void send(String queue, AMQP.BasicProperties properties, byte[] body, BooleanSupplier impatient)
+            throws IOException, InterruptedException, NoRoomException {
         Link link = borrow();
+        int frameMax = link.channel().getConnection().getFrameMax();
+        if (frameMax > 0 && properties.toFrame(0, 0).size() > frameMax) {
+            idle.push(link);
+            throw new NoRoomException("the frame_max of " + frameMax + " bytes, which must hold all its headers", null);
+        }
         boolean answered = false;
         try {
             link.returned().set(false);
-            link.channel()
-                    .basicPublish(
-                            "",
-                            queue,
-                            true,
-                            fitted(properties, link.channel().getConnection().getFrameMax()),
-                            body);
+            link.channel().basicPublish("", queue, true, properties, body);
             boolean confirmed = awaitConfirm(link.channel(), impatient);
             answered = true;
             if (link.returned().get()) {
@@ -99,6 +115,11 @@ final class Publisher implements AutoCloseable {
             if (!confirmed) {
                 throw new IOException("The queue " + queue + " refused the message. Is it full, or its node down?");
             }
+        } catch (ShutdownSignalException closed) {
+            if (Channels.isRefusal(closed, "is larger than")) {
+                throw new NoRoomException("the broker's max_message_size", closed);
+            }
+            throw closed;
         } finally {
             if (answered) {
                 idle.push(link);
@@ -108,33 +129,12 @@ final class Publisher implements AutoCloseable {
         }
     }
 
-    /** All of a message's properties travel in one frame. A copy that can never be sent would stop the consumer for good. */
-    private static AMQP.BasicProperties fitted(AMQP.BasicProperties properties, int frameMax) throws IOException {
-        AMQP.BasicProperties fitted = properties;
-        while (frameMax > 0 && fitted.toFrame(0, 0).size() > frameMax) {
-            Map<String, Object> headers = new HashMap<>(fitted.getHeaders());
-            String largest = Collections.max(
-                    headers.keySet(),
-                    Comparator.comparing(name -> headers.get(name) instanceof byte[] bytes
-                            ? bytes.length
-                            : String.valueOf(headers.get(name)).length()));
-            if (RabbitView.plain(headers.remove(largest)) instanceof String text && text.length() > CUT_CHARACTERS) {
-                headers.put(largest, text.substring(0, text.length() - CUT_CHARACTERS));
-            }
-            if (fitted.equals(properties)) {
-                headers.put(CUT, largest);
-            }
-            fitted = fitted.builder().headers(headers).build();
-        }
-        return fitted;
-    }
-
     private boolean awaitConfirm(Channel channel, BooleanSupplier impatient) throws InterruptedException {
-        while (true) {
+        for (long waited = POLL_MILLIS; ; waited += POLL_MILLIS) {
             try {
                 return channel.waitForConfirms(POLL_MILLIS);
             } catch (TimeoutException notYet) {
-                if (stopping.getAsBoolean() || impatient.getAsBoolean()) {
+                if ((stopping.getAsBoolean() && waited >= GRACE_MILLIS) || impatient.getAsBoolean()) {
                     throw new CancellationException("The broker has not confirmed the copy");
                 }
             }

@@ -2,22 +2,31 @@ package io.github.camelselective.transport.rabbitmq;
 
 import io.github.camelselective.plan.Plan;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
+import io.github.camelselective.transport.Poller;
+import io.github.camelselective.transport.Retrier;
+import io.github.camelselective.transport.Storage;
 import io.github.camelselective.transport.WrappedUri;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.apache.camel.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A planned RabbitMQ consumer. */
 final class RabbitChannel implements Channel {
     private final RabbitSetup setup;
     private final RabbitPlanner planner;
     private final Plan plan;
+    private final RabbitRoute route;
+    private @Nullable Storage storage;
 
     RabbitChannel(RabbitSetup setup, RabbitPlanner planner) {
         this.setup = setup;
         this.planner = planner;
         this.plan = planner.plan();
+        this.route = new RabbitRoute(setup);
     }
 
     @Override
@@ -32,7 +41,34 @@ final class RabbitChannel implements Channel {
     }
 
     @Override
-    public Consumer createConsumer(Gate gate) {
-        return new RabbitConsumer(setup, new Topology(setup, planner), gate);
+    public @Nullable Storage storage() {
+        return storage;
+    }
+
+    @Override
+    public Consumer createConsumer(Pipeline pipeline) {
+        Consumer consumer =
+                assemble(pipeline.retrier(), (shared, upkeep) -> new RabbitConsumer(shared, upkeep, pipeline));
+        route.belongTo(consumer);
+        return consumer;
+    }
+
+    @Override
+    public Poller createPoller(Pipeline pipeline) {
+        return assemble(pipeline.retrier(), RabbitPoller::new);
+    }
+
+    /** Not before, since a plan needs no connection factory. */
+    private <T> T assemble(Retrier retrier, BiFunction<RabbitInbound.Shared, Upkeep, T> taker) {
+        Topology topology = new Topology(setup, planner);
+        Supplier<Publisher> publishers = () ->
+                new Publisher(setup.endpoint().getConnectionFactory(), topology::declareHelper, retrier::isStopping);
+        Publisher publisher = publishers.get();
+        storage = new Storage(
+                new RabbitJournal(setup, publisher),
+                RabbitCursor.opener(setup, route, publishers),
+                setup.kind() == RabbitSetup.Kind.TEMPORARY);
+        return taker.apply(
+                new RabbitInbound.Shared(setup, publisher, route), new Upkeep(setup, topology, publisher, retrier));
     }
 }

@@ -3,104 +3,117 @@ package io.github.camelselective.transport.rabbitmq;
 import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.Channel;
 import io.github.camelselective.guard.Delivery;
-import io.github.camelselective.guard.Outcome;
-import io.github.camelselective.transport.GateInbound;
-import io.github.camelselective.transport.ParkNote;
+import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.Note;
+import io.github.camelselective.transport.ParkedMessage;
+import io.github.camelselective.transport.Place;
+import io.github.camelselective.transport.SetupException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
+import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.amqp.core.Message;
 
-/** One RabbitMQ delivery. It is retried in place, so one of these lasts through all of its attempts. */
-final class RabbitInbound implements GateInbound {
-    /** What the deliveries of one consumer have in common. */
-    record Shared(RabbitSetup setup, Publisher publisher, Topology topology, BooleanSupplier consuming) {}
+/** One RabbitMQ message in hand. Giving it back is left to whoever took it, who does so by closing its channel. */
+final class RabbitInbound implements Inbound {
+    /** What the messages of one consumer have in common. */
+    record Shared(RabbitSetup setup, Publisher publisher, RabbitRoute route) {}
+
+    /** How the one who took the message settles it. */
+    @FunctionalInterface
+    interface Taker {
+        void acknowledge(Taken message) throws IOException;
+
+        default void giveBack(Taken message) {}
+    }
 
     private static final int SHORTCUT_ONE_IN = 3;
 
     private final Shared shared;
     private final RabbitSetup setup;
-    private final Message message;
+    private final Taken taken;
     private final Received received;
-    private Channel channel;
-    private long deliveryTag;
-    private boolean acknowledged;
-    private boolean routeSucceeded;
     private final String origin;
-    private final boolean fromInbox;
+    private final Taker taker;
     private final RabbitView view;
-    private int failedAttempts;
-    private @Nullable String exception;
+    private final AtomicInteger keptAlive = new AtomicInteger();
     private @Nullable Exchange exchange;
+    private @Nullable String id;
+    private boolean acknowledged;
 
-    RabbitInbound(
-            Shared shared, Message message, Channel channel, String origin, boolean fromInbox, int failedAttempts) {
+    RabbitInbound(Shared shared, Taken taken, String origin, Taker taker) {
         this.shared = shared;
         this.setup = shared.setup();
-        this.message = message;
-        this.received = ReceivedProperties.of(message);
-        this.channel = channel;
-        this.deliveryTag = received.envelope().getDeliveryTag();
+        this.taken = taken;
+        this.received = taken.received();
         this.origin = origin;
-        this.fromInbox = fromInbox;
-        this.failedAttempts = failedAttempts;
-        this.view = new RabbitView(received, message.getBody(), setup);
+        this.taker = taker;
+        this.view = new RabbitView(received, taken.body(), setup);
     }
 
-    Message message() {
-        return message;
-    }
-
-    Received received() {
-        return received;
-    }
-
-    int failedAttempts() {
-        return failedAttempts;
-    }
-
-    /** Begins an attempt. */
-    void carriedBy(Exchange exchange) {
-        this.exchange = exchange;
+    /** A message from a work queue or an inbox. */
+    static RabbitInbound of(Shared shared, Taken taken, Taker taker) {
+        return new RabbitInbound(shared, taken, shared.setup().originOf(taken.queue()), taker);
     }
 
     @Override
     public Delivery delivery() {
-        return new Delivery(
-                view,
-                failedAttempts,
-                received.hops(),
-                received.age(),
-                fromInbox ? "it was handed on once already" : null);
+        boolean fromInbox = setup.isInbox(taken.queue());
+        return new Delivery(view, received.hops(), received.age(), fromInbox ? "it was handed on once already" : null);
     }
 
-    /** Only now: a message that is meant for another consumer may be one that our converter cannot read. */
     @Override
-    public void beforeAttempt() {
-        Exchange current = requireNonNull(exchange);
-        try {
-            org.apache.camel.Message in = current.getMessage();
-            in.setHeaders(setup.endpoint()
-                    .getMessagePropertiesConverter()
-                    .fromMessageProperties(message.getMessageProperties(), current));
-            if (setup.tagKey() != null) {
-                String tagHeader = setup.source().selection().tagHeader();
-                in.setHeader(tagHeader, view.header(tagHeader));
-            }
-            // An error handler gets the bytes if they cannot be converted.
-            in.setBody(message.getBody());
-            in.setBody(setup.endpoint().getMessageConverter().fromMessage(message));
-        } catch (RuntimeException e) {
-            current.setException(e);
+    public String id() throws Exception {
+        if (id == null) {
+            id = taken.id();
         }
+        return id;
+    }
+
+    @Override
+    public String origin() {
+        return origin;
+    }
+
+    /** A classic queue passes on whatever count its sender wrote, so only a known quorum queue's is believed. */
+    @Override
+    public int deliveries() {
+        if (!received.envelope().isRedeliver()) {
+            return 1;
+        }
+        return setup.isQuorum() && taken.queue().equals(origin) && received.returns() > 0
+                ? received.returns() + 1
+                : UNCOUNTED;
+    }
+
+    /** A count beyond the limit shows that a policy has raised it. */
+    @Override
+    public boolean isLastDelivery() {
+        if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
+            return taken.channel().isOpen() && setup.queues().contains(taken.queue());
+        }
+        return received.returns() > 0 && taken.queue().equals(origin) && received.returns() == setup.deliveryLimit();
+    }
+
+    @Override
+    public long expiry() {
+        return setup.consumed().containsKey(taken.queue())
+                ? received.expiresAt()
+                : ParkedMessage.expiryOf(received.headers());
+    }
+
+    @Override
+    public void run(Processor processor) throws Exception {
+        shared.route().run(taken, view, made -> {
+            exchange = made;
+            processor.process(made);
+        });
     }
 
     @Override
@@ -108,23 +121,47 @@ final class RabbitInbound implements GateInbound {
         requireNonNull(exchange).setPattern(ExchangePattern.InOnly);
     }
 
+    /** AMQP cannot extend a delivery, so this only finds out that it has ended. */
     @Override
-    public boolean failed(Throwable cause) {
-        failedAttempts++;
-        exception = ParkNote.describe(cause);
-        return setup.parks();
+    public void keepAlive() {
+        keptAlive.incrementAndGet();
+        if (!taken.channel().isOpen() && !isLastDelivery()) {
+            throw new CancellationException("The channel has closed, so the broker delivers the message again");
+        }
+    }
+
+    /** Whether the pipeline is holding it, for its turn or for a copy that fails. Any copy asks once. */
+    boolean isWaiting() {
+        return keptAlive.get() > 1;
     }
 
     @Override
-    public void move(Outcome.Move move) throws Exception {
-        if (move instanceof Outcome.Park park) {
+    public void copyTo(Place place) throws Exception {
+        if (place instanceof Place.Parked parked) {
             Map<String, Object> headers = new HashMap<>(received.headers());
-            ParkNote.write(headers, park, origin, setup.source().selection().rule(), exception, received.expiresAt());
-            copyTo(setup.source().parkingQueue(origin, park.reason()), received.afresh(headers, 0));
-        } else if (move instanceof Outcome.HandOn handOn) {
-            copyTo(RabbitSetup.inbox(origin, handOn.owner()), received.forInbox());
+            parked.note().writeTo(headers);
+            publish(setup.parkingQueue(origin, parked.note().reason()), received.afresh(headers, 0));
+        } else if (place instanceof Place.Owner owner) {
+            publish(RabbitSetup.inbox(origin, owner.rule()), received.forInbox());
+        } else if (place instanceof Place.Origin back) {
+            returnToOrigin(back.expiry());
         } else if (!tookShortcut()) {
-            copyTo(RabbitSetup.delay(origin), received.forDelay());
+            publish(RabbitSetup.delay(origin), received.forDelay());
+        }
+    }
+
+    private void returnToOrigin(long expiry) throws Exception {
+        if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
+            throw new SetupException(
+                    "These messages have no queue to go back to, and the exchange would give them to every subscriber.",
+                    "Consume the queue " + setup.failedQueue() + " with a route.");
+        }
+        Map<String, Object> headers = new HashMap<>(received.headers());
+        Note.NAMES.forEach(headers::remove);
+        try {
+            publish(origin, received.afresh(headers, expiry));
+        } catch (IOException | RuntimeException e) {
+            throw Topology.explain(e);
         }
     }
 
@@ -132,14 +169,12 @@ final class RabbitInbound implements GateInbound {
      * The broker serves consumers in turn and the delay queue keeps order, so messages that go round together can meet
      * the same wrong consumers every time. Now and then one goes straight back, which shifts the turns.
      */
-    private boolean tookShortcut() throws InterruptedException {
-        if (received.hops() == 0
-                || !channel.isOpen()
-                || ThreadLocalRandom.current().nextInt(SHORTCUT_ONE_IN) > 0) {
+    private boolean tookShortcut() throws Exception {
+        if (received.hops() == 0 || ThreadLocalRandom.current().nextInt(SHORTCUT_ONE_IN) > 0) {
             return false;
         }
         try {
-            shared.publisher().publish(origin, received.forDelay(), message.getBody(), () -> false);
+            publish(origin, received.forDelay());
             return true;
         } catch (IOException refused) {
             // Only its consumers can make room in a full queue, so they must not wait for it.
@@ -147,52 +182,22 @@ final class RabbitInbound implements GateInbound {
         }
     }
 
-    void copyTo(String queue, AMQP.BasicProperties properties) throws Exception {
-        copyTo(queue, properties, () -> false);
-    }
-
-    void copyTo(String queue, AMQP.BasicProperties properties, BooleanSupplier impatient) throws Exception {
-        if (!channel.isOpen()) {
-            throw new CancellationException("The channel has closed, so the broker delivers the message again");
-        }
-        try {
-            shared.publisher().publish(queue, properties, message.getBody(), impatient);
-        } catch (Publisher.MissingQueueException missing) {
-            shared.topology().declareHelper(queue);
-            shared.publisher().publish(queue, properties, message.getBody(), impatient);
-        }
-    }
-
-    void acknowledge() throws IOException {
-        channel.basicAck(deliveryTag, false);
-        acknowledged = true;
-    }
-
-    /** Gives the message back to its queue, unless it has been acknowledged. */
-    void giveBack() throws IOException {
-        if (!acknowledged && channel.isOpen()) {
-            channel.basicNack(deliveryTag, false, true);
-        }
-    }
-
-    /** Goes on as the delivery of our own copy, while the route still sees the original with its validated user. */
-    void continueAs(RabbitInbound copy) {
-        channel = copy.channel;
-        deliveryTag = copy.deliveryTag;
-        failedAttempts = copy.failedAttempts;
-        acknowledged = false;
-    }
-
-    boolean routeSucceeded() {
-        return routeSucceeded;
+    private void publish(String queue, AMQP.BasicProperties properties) throws Exception {
+        shared.publisher().publish(queue, properties, taken.body(), () -> false);
     }
 
     @Override
-    public void succeeded() {
-        routeSucceeded = true;
+    public void acknowledge() throws IOException {
+        taker.acknowledge(taken);
+        acknowledged = true;
     }
 
-    Channel channel() {
-        return channel;
+    boolean isAcknowledged() {
+        return acknowledged;
+    }
+
+    @Override
+    public void giveBack() {
+        taker.giveBack(taken);
     }
 }

@@ -7,6 +7,7 @@ import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +33,11 @@ final class RabbitSetup {
 
     static final String INBOX = ".inbox.";
 
+    static final String STREAM_OFFSET = "x-stream-offset";
+
+    /** How often a quorum queue takes a message back, from RabbitMQ 4.0. */
+    static final int DEFAULT_DELIVERY_LIMIT = 20;
+
     private static final int LONGEST_NAME = 255;
 
     private final Source source;
@@ -39,6 +45,8 @@ final class RabbitSetup {
     private final Kind kind;
     private final List<String> queues;
     private final @Nullable TagKey tagKey;
+    private final @Nullable Object queueType;
+    private @Nullable Map<String, String> consumed;
 
     RabbitSetup(Source source) {
         this.source = source;
@@ -59,6 +67,7 @@ final class RabbitSetup {
         }
         String pattern = source.options().getTagRoutingKey();
         this.tagKey = pattern == null ? null : new TagKey(pattern);
+        this.queueType = endpoint.getQueueArgs().get(Topology.QUEUE_TYPE);
     }
 
     static SpringRabbitMQEndpoint newEndpoint(Source source) {
@@ -79,9 +88,6 @@ final class RabbitSetup {
                     "tagRoutingKey takes the place of routingKey on a topic exchange.",
                     "Set exchangeType=topic, and leave routingKey out.");
         }
-        if (!parks()) {
-            return;
-        }
         if (endpoint.getAcknowledgeMode() != AcknowledgeMode.AUTO || endpoint.isAsyncConsumer()) {
             throw new SetupException(
                     "The guard has to acknowledge each message itself, after its route has finished.",
@@ -94,24 +100,28 @@ final class RabbitSetup {
                         "Use maxDeliveries, retryDelay and failedQueue.");
             }
         }
-        if (isShared() && "stream".equals(endpoint.getQueueArgs().get(Topology.QUEUE_TYPE))) {
+        if (isShared() && isStream()) {
             throw new SetupException(
                     "Each consumer of a stream gets every message, so handing one on would duplicate it.",
                     "Set channelMode=own.");
         }
-        for (String name : helperQueues()) {
+        for (String name : kind == Kind.TEMPORARY ? Set.<String>of() : helperQueues()) {
             if (name.startsWith("amq.")) {
                 throw new SetupException(
                         "The guard needs the queue " + Printable.line(name, 300)
                                 + ", and RabbitMQ reserves the names that begin with amq.",
                         "Give the queue a name of your own.");
             }
-            if (name.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
+            if (!isShortEnough(name)) {
                 throw new SetupException(
                         "The queue name " + Printable.line(name, 300) + " is longer than AMQP allows.",
                         "Shorten the name of the queue or of the rule.");
             }
         }
+    }
+
+    static boolean isShortEnough(String name) {
+        return name.getBytes(StandardCharsets.UTF_8).length <= LONGEST_NAME;
     }
 
     Source source() {
@@ -130,8 +140,30 @@ final class RabbitSetup {
         return source.isShared(kind == Kind.NAMED);
     }
 
-    boolean parks() {
-        return kind != Kind.TEMPORARY;
+    /** AMQP does not tell a queue's type, so this is only what the URI says. */
+    boolean isQuorum() {
+        return Topology.QUORUM.equals(queueType);
+    }
+
+    boolean isStream() {
+        return "stream".equals(queueType) || endpoint.getConsumerArgs().containsKey(STREAM_OFFSET);
+    }
+
+    /** How often the work queue takes a message back if it is a quorum queue, as far as the URI tells. */
+    int deliveryLimit() {
+        if (endpoint.getQueueArgs().get(Topology.DELIVERY_LIMIT) instanceof Number written) {
+            return written.intValue();
+        }
+        boolean declaredWithoutLimit = kind != Kind.NAMED && isQuorum() && !endpoint.isSkipDeclareQueue();
+        return declaredWithoutLimit ? Integer.MAX_VALUE : DEFAULT_DELIVERY_LIMIT;
+    }
+
+    /** As in camel-spring-rabbitmq, only the container type SMLC goes up to {@code maxConcurrentConsumers}. */
+    int consumersOfEachQueue() {
+        Integer most = endpoint.getMaxConcurrentConsumers();
+        return most != null && "SMLC".equalsIgnoreCase(endpoint.getMessageListenerContainerType())
+                ? Math.max(most, endpoint.getConcurrentConsumers())
+                : endpoint.getConcurrentConsumers();
     }
 
     @Nullable
@@ -145,25 +177,64 @@ final class RabbitSetup {
     }
 
     /** Each queue that the consumer takes messages from, and the work queue that it belongs to. */
-    Map<String, String> consumed() {
-        Map<String, String> consumed = new LinkedHashMap<>();
-        Rule rule = source.selection().rule();
-        for (String queue : queues) {
-            consumed.put(queue, queue);
-            if (rule != null && isShared()) {
-                consumed.put(inbox(queue, rule), queue);
+    synchronized Map<String, String> consumed() {
+        if (consumed == null) {
+            Map<String, String> found = new LinkedHashMap<>();
+            Rule rule = source.selection().rule();
+            for (String queue : queues) {
+                found.put(queue, queue);
+                if (rule != null && isShared()) {
+                    found.put(inbox(queue, rule), queue);
+                }
             }
+            consumed = found;
         }
         return consumed;
     }
 
-    /** The queues that the guard sends to. */
+    boolean isInbox(String queue) {
+        return !consumed().getOrDefault(queue, queue).equals(queue);
+    }
+
+    /** What parked copies name as their origin: the work queues, or the exchange where no queue is named. */
+    List<String> origins() {
+        return kind == Kind.TEMPORARY ? List.of("exchange:" + endpoint.getExchangeName()) : queues;
+    }
+
+    String originOf(String consumedQueue) {
+        return kind == Kind.TEMPORARY ? origins().get(0) : consumed().getOrDefault(consumedQueue, consumedQueue);
+    }
+
+    String parkingQueue(String origin, ParkReason reason) {
+        return source.parkingQueue(kind == Kind.TEMPORARY ? baseName() : origin, reason);
+    }
+
+    /** Where no queue is named, the only parking queue. */
+    String failedQueue() {
+        return source.parkingQueue(baseName(), ParkReason.FAILED);
+    }
+
+    String journal() {
+        return baseName() + ".journal";
+    }
+
+    /** RabbitMQ's own exchanges begin with amq., which no queue may. */
+    private String baseName() {
+        if (kind != Kind.TEMPORARY) {
+            return Collections.min(queues);
+        }
+        String exchange = endpoint.getExchangeName();
+        return exchange.startsWith("amq.") ? "selective." + exchange : exchange;
+    }
+
+    /** The queues that are declared at the start, beside the work queues. */
     Set<String> helperQueues() {
         Set<String> names = new LinkedHashSet<>();
         RuleSet rules = source.selection().rules();
-        for (String queue : parks() ? queues : List.<String>of()) {
-            names.add(source.parkingQueue(queue, ParkReason.FAILED));
-            names.add(attempts(queue));
+        for (String queue : queues) {
+            if (source.parks()) {
+                names.add(parkingQueue(queue, ParkReason.FAILED));
+            }
             if (isShared()) {
                 names.add(source.parkingQueue(queue, ParkReason.UNCLAIMED));
                 names.addAll(
@@ -173,6 +244,10 @@ final class RabbitSetup {
                                         .map(rule -> inbox(queue, rule))
                                         .toList());
             }
+        }
+        // A named queue's journal is read every 30 s, and the broker logs an error for each look at a missing queue.
+        if (kind != Kind.TEMPORARY) {
+            names.add(journal());
         }
         return names;
     }
@@ -188,10 +263,5 @@ final class RabbitSetup {
 
     static String delay(String queue) {
         return queue + ".delay";
-    }
-
-    String attempts(String queue) {
-        Rule rule = source.selection().rule();
-        return queue + ".attempts" + (rule != null && isShared() ? "." + rule.name() : "");
     }
 }

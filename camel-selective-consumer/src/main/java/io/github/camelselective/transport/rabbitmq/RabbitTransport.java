@@ -2,10 +2,12 @@ package io.github.camelselective.transport.rabbitmq;
 
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.Parking;
 import io.github.camelselective.transport.ParkingLot;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** The transport for camel-spring-rabbitmq. */
 @Internal
@@ -24,6 +26,9 @@ public final class RabbitTransport implements Transport {
 
     @Override
     public ParkingLot parkingLot(Source source) {
-        return new RabbitParkingLot(new RabbitSetup(source));
+        RabbitSetup setup = new RabbitSetup(source);
+        Supplier<Publisher> publishers =
+                () -> new Publisher(setup.endpoint().getConnectionFactory(), missing -> {}, () -> false);
+        return new Parking(RabbitCursor.opener(setup, new RabbitRoute(setup), publishers), setup.origins());
     }
 }

@@ -2,10 +2,12 @@ package io.github.camelselective.transport.rabbitmq;
 
 import com.rabbitmq.client.LongString;
 import io.github.camelselective.transport.BodyOnce;
+import io.github.camelselective.transport.Misses;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A RabbitMQ message as a selector sees it: names are case-sensitive, and text is text at any length. */
-final class RabbitView extends BodyOnce {
+final class RabbitView extends BodyOnce implements Misses.Described {
     private final Received message;
     private final byte[] body;
     private final RabbitSetup setup;
@@ -23,6 +25,16 @@ final class RabbitView extends BodyOnce {
             return tagKey.tagOf(message.envelope().getRoutingKey());
         }
         return plain(message.headers().get(name));
+    }
+
+    @Override
+    public String id() {
+        return message.name();
+    }
+
+    @Override
+    public Set<String> headerNames() {
+        return message.headers().keySet();
     }
 
     /** The client wraps all text in a type of its own. */

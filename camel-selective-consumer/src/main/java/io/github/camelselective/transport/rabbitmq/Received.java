@@ -31,13 +31,12 @@ final class Received {
     private static final String HEADERS = "headers";
     private static final String HOPS = "hops";
     private static final String SINCE = "since";
-    private static final String ATTEMPTS = "attempts";
-    private static final String TOKEN = "token";
+    private static final String DELIVERY_COUNT = "x-delivery-count";
 
     /** The broker routes by CC again, and drops a message whose x-death looks like a cycle. */
     private static final Pattern ACTS_AGAIN = Pattern.compile("CC|x-death|x-(first|last)-death-.*");
 
-    static final Set<String> OF_ONE_DELIVERY = Set.of("x-delivery-count", "x-acquired-count");
+    static final Set<String> OF_ONE_DELIVERY = Set.of(DELIVERY_COUNT, "x-acquired-count");
 
     private final Envelope envelope;
     private final AMQP.BasicProperties properties;
@@ -101,9 +100,16 @@ final class Received {
         return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - since()));
     }
 
-    /** How often a consumer may have died while it had the message in its route. */
-    int attempts() {
-        return (int) Math.min(number(ATTEMPTS), Integer.MAX_VALUE - 1);
+    /** How often a quorum queue has taken the message back. On a classic queue it is 0, unless the sender wrote one. */
+    int returns() {
+        return envelope.isRedeliver() && headers.get(DELIVERY_COUNT) instanceof Number count
+                ? (int) Math.max(0, Math.min(count.longValue(), Integer.MAX_VALUE - 1))
+                : 0;
+    }
+
+    /** What to call the message in a list or a log. */
+    String name() {
+        return Objects.requireNonNullElse(properties.getMessageId(), "(no id)");
     }
 
     /** In milliseconds since the epoch, or 0 for never. AMQP does not tell how much of the time had passed in the queue. */
@@ -116,24 +122,12 @@ final class Received {
     }
 
     AMQP.BasicProperties forInbox() {
-        return copy(headers, carrying(attempts()), expiresAt());
-    }
-
-    /** It cannot expire in the attempts queue, as it had reached its consumer in time. */
-    AMQP.BasicProperties forAttempt(int attempts, String token) {
-        Map<String, Object> counters = carrying(attempts);
-        counters.put(TOKEN, token);
-        return copy(headers, counters, 0);
-    }
-
-    /** Whether this is the copy that was made {@link #forAttempt} with this token. */
-    boolean has(String token) {
-        return text(TOKEN).filter(token::equals).isPresent();
+        return copy(headers, carrying(), expiresAt());
     }
 
     /** In the delay queue, an expiry would only end the delay early. */
     AMQP.BasicProperties forDelay() {
-        Map<String, Object> counters = carrying(attempts());
+        Map<String, Object> counters = carrying();
         counters.putAll(Map.of(HOPS, hops() + 1, SINCE, since()));
         return copy(headers, counters, 0);
     }
@@ -143,8 +137,8 @@ final class Received {
         return copy(newHeaders, expiresAt == 0 ? Map.of() : Map.of(EXPIRES_AT, expiresAt), expiresAt);
     }
 
-    private Map<String, Object> carrying(int attempts) {
-        Map<String, Object> counters = new HashMap<>(Map.of(ATTEMPTS, attempts, EXPIRES_AT, expiresAt()));
+    private Map<String, Object> carrying() {
+        Map<String, Object> counters = new HashMap<>(Map.of(EXPIRES_AT, expiresAt()));
         if (hops() > 0) {
             counters.putAll(Map.of(HOPS, hops(), SINCE, since()));
         }

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.camel.component.springrabbit.SpringRabbitMQEndpoint;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.amqp.AmqpAuthenticationException;
 import org.springframework.amqp.AmqpConnectException;
 import org.springframework.amqp.core.AmqpAdmin;
@@ -16,6 +18,8 @@ import org.springframework.amqp.rabbit.core.RabbitAdmin;
 
 /** Declares what a consumer needs. Declaring it again does no harm, which is how it recovers. */
 final class Topology {
+    private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
+
     /** How long a message that was handed back stays away. */
     static final int DELAY_MILLIS = 1_000;
 
@@ -23,11 +27,11 @@ final class Topology {
     private static final int TEMPORARY_EXPIRY_MILLIS = 300_000;
 
     static final String QUEUE_TYPE = "x-queue-type";
-    private static final String QUORUM = "quorum";
+    static final String QUORUM = "quorum";
     private static final String CLASSIC = "classic";
 
     /** From 4.0 a quorum queue drops a message after 20 deliveries, and 3.10 has no value for "no limit". */
-    private static final String DELIVERY_LIMIT = "x-delivery-limit";
+    static final String DELIVERY_LIMIT = "x-delivery-limit";
 
     private final RabbitSetup setup;
     private final BindingSwap swap;
@@ -86,7 +90,6 @@ final class Topology {
         if (admin == null) {
             RabbitAdmin own = new RabbitAdmin(factory);
             own.setIgnoreDeclarationExceptions(declaring.getComponent().isIgnoreDeclarationExceptions());
-            own.setRetryTemplate(null);
             admin = own;
         }
         declaring.declareElements(null, admin);
@@ -94,8 +97,24 @@ final class Topology {
             Channels.use(factory, channel -> channel.queueDeclarePassive(queue));
         }
         for (String queue : setup.helperQueues()) {
-            declareHelper(queue);
+            try {
+                declareHelper(queue);
+            } catch (IOException | RuntimeException e) {
+                if (setup.kind() != RabbitSetup.Kind.TEMPORARY && !queue.equals(setup.journal())) {
+                    throw e;
+                }
+                warnOfMissing(queue, e);
+            }
         }
+    }
+
+    /** For a queue that only failures need. */
+    static void warnOfMissing(String queue, Exception cause) {
+        LOG.warn(
+                "The queue {} cannot be used. The route starts, but without its parking queue it holds a message that"
+                        + " keeps failing, and without its journal it forgets outages and crashes. {}",
+                Printable.line(queue, 300),
+                explain(cause).getMessage());
     }
 
     /** A queue that exists is used as it is, so that its arguments are the operator's to choose. */
@@ -104,7 +123,8 @@ final class Topology {
                 .filter(queue -> name.equals(RabbitSetup.delay(queue)))
                 .findFirst()
                 .orElse(null);
-        if (!setup.helperQueues().contains(name) || (returnTo == null && Channels.exists(factory, name))) {
+        boolean ours = name.equals(setup.journal()) || setup.helperQueues().contains(name);
+        if (!ours || (returnTo == null && Channels.depth(factory, name).isPresent())) {
             return;
         }
         Map<String, Object> arguments = new HashMap<>();
@@ -163,11 +183,18 @@ final class Topology {
         }
     }
 
-    void removeTemporary() throws Exception {
+    void removeTemporary(Channels.Work beforeRemoval) throws Exception {
         if (setup.kind() == RabbitSetup.Kind.TEMPORARY) {
             Channels.use(factory, channel -> {
                 channel.exchangeDelete(setup.selectorExchange());
-                channel.queueDelete(setup.queues().get(0));
+                beforeRemoval.on(channel);
+                int left = channel.queueDelete(setup.queues().get(0)).getMessageCount();
+                if (left > 0) {
+                    LOG.warn(
+                            "A route without a named queue has stopped, and misses the {} messages that were waiting"
+                                    + " for it. Set ownQueue to keep them.",
+                            left);
+                }
             });
         }
     }

@@ -9,11 +9,9 @@ import io.github.camelselective.component.SelectiveEndpoint;
 import io.github.camelselective.guard.Guard;
 import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.RabbitClient;
-import io.github.camelselective.transport.ConsumerProcess;
 import io.github.camelselective.transport.ParkedQuery;
 import io.github.camelselective.transport.ParkingLot;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,12 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.camel.component.springrabbit.SpringRabbitMQConstants;
 import org.apache.camel.health.HealthCheck;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -271,22 +267,6 @@ class RabbitGuardTest extends OnRabbit {
     }
 
     @Test
-    void aMessageWhoseHeadersFillAFrameIsParkedWithTheLargestCut() throws Exception {
-        routes.consume("tw", ruled("classic") + "tw");
-
-        publish(
-                "key",
-                List.of(
-                        ledger.expect("unclaimed", Map.of("region", "US", "trace", "x".repeat(130_900))),
-                        ledger.expect("tw", TW)));
-
-        ledger.await("tw");
-        Map<String, Object> parked = RabbitClient.headers(collect("unclaimed").get(0));
-        assertThat(parked).containsEntry("region", "US").containsEntry(Publisher.CUT, "trace");
-        assertThat((String) parked.get("trace")).hasSizeBetween(100_000, 130_899);
-    }
-
-    @Test
     void aReplyThatCannotBeSentDoesNotRunTheRouteAgain() throws Exception {
         routes.consume("a", own + "tags=*", exchange -> exchange.getIn().setBody(new Object()));
 
@@ -350,7 +330,7 @@ class RabbitGuardTest extends OnRabbit {
         List<Map<String, Object>> messages = new ArrayList<>();
         for (Object forged : List.of("amq.fanout", Long.MAX_VALUE, -1, Map.of("region", "US", "CC", 5), List.of(1))) {
             Map<String, Object> trail = new HashMap<>();
-            Stream.of("exchange", "routingKey", "expiration", "expiresAt", "headers", "hops", "since", "attempts")
+            Stream.of("exchange", "routingKey", "expiration", "expiresAt", "headers", "hops", "since")
                     .forEach(key -> trail.put(key, forged));
             messages.add(ledger.expect("tw", Map.of("region", "TW", Received.TRAIL, trail)));
             messages.add(ledger.expect(
@@ -362,27 +342,5 @@ class RabbitGuardTest extends OnRabbit {
         ledger.await("tw");
         collect("inbox.jp");
         ledger.assertBalanced();
-    }
-
-    @Test
-    void aMessageThatHaltsTheJvmIsParkedAndThoseBehindItKeepTheirOrder(@TempDir Path folder) throws Exception {
-        String uri = own + "maxDeliveries=2";
-        routes.consume("declares", uri);
-        routes.remove("declares");
-        publish("", ledger.expect(1, "failed", Map.of(ConsumerProcess.HALT, true)));
-        publish("", ledger.expect(8, "a", TW));
-        ConsumerProcess process = new ConsumerProcess(folder, Rabbit.arguments(), Map.of("a", uri), ledger);
-        for (int halt = 0; halt < 2; halt++) {
-            try (ConsumerProcess.Running running = process.start()) {
-                assertThat(running.process().waitFor(2, TimeUnit.MINUTES)).isTrue();
-            }
-        }
-
-        routes.consume("a", uri);
-
-        ledger.await("a");
-        assertThat(ledger.arrivals()).isSorted();
-        collect("failed");
-        ledger.assertBalancedAtLeastOnce();
     }
 }

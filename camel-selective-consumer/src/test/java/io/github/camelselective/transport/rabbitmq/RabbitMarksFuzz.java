@@ -23,7 +23,7 @@ import java.util.Map;
 
 /** The input is a message's headers as a JSON object, a forged trail among them. Copies go through AMQP's encoding. */
 final class RabbitMarksFuzz {
-    private static final Envelope ENVELOPE = new Envelope(1, false, "orders", "paid");
+    private static final Envelope ENVELOPE = new Envelope(1, true, "orders", "paid");
 
     private RabbitMarksFuzz() {}
 
@@ -42,16 +42,15 @@ final class RabbitMarksFuzz {
                 .expiration(input.length % 2 == 0 ? null : "60000")
                 .build());
         assertThat(received.headers()).doesNotContainKey(Received.TRAIL);
-        assertThat(received.attempts()).isBetween(0, Integer.MAX_VALUE - 1);
+        assertThat(received.returns()).isBetween(0, Integer.MAX_VALUE - 1);
         assertThat(received.hops()).isBetween(0, Integer.MAX_VALUE - 1);
         assertThat(received.age().isNegative()).isFalse();
         assertThat(received.expiresAt()).isNotNegative();
 
         assertThat(receive(received.forDelay()).hops()).isEqualTo(Math.min(received.hops() + 1, Integer.MAX_VALUE - 1));
-        assertThat(receive(received.forInbox()).attempts()).isEqualTo(received.attempts());
-        assertThat(receive(received.forAttempt(2, "token")).has("token")).isTrue();
+        assertThat(receive(received.forInbox()).hops()).isEqualTo(received.hops());
         Received fresh = receive(received.afresh(received.headers(), received.expiresAt()));
-        assertThat(fresh.hops() + fresh.attempts()).isZero();
+        assertThat(fresh.hops()).isZero();
         for (AMQP.BasicProperties copy : List.of(received.forDelay(), received.forInbox())) {
             assertThat(copy.getHeaders()).doesNotContainKeys("CC", "x-death");
             if (copy.getExpiration() != null) {

@@ -22,6 +22,7 @@ class RabbitSetupTest extends OnRabbit {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             orders?queues=q&acknowledgeMode=NONE           | acknowledge each message itself
+            orders?acknowledgeMode=MANUAL                  | acknowledge each message itself
             orders?queues=q&asyncConsumer=true             | concurrentConsumers
             orders?ownQueue=q&rejectAndDontRequeue=false   | Use maxDeliveries
             orders?queues=q&ownQueue=q                     | leave queues out
@@ -79,7 +80,7 @@ class RabbitSetupTest extends OnRabbit {
 
     @Test
     void theLongestNamesThatAreAcceptedWorkAsQuorumQueues() throws Exception {
-        String longest = name + "q".repeat(255 - name.length() - ".attempts".length());
+        String longest = name + "q".repeat(255 - name.length() - ".journal".length());
         String uri = exchange + "tags=a&arg.queue.x-queue-type=quorum&ownQueue=" + longest;
 
         routes.consume("a", uri);

@@ -1,0 +1,134 @@
+package io.github.camelselective.transport.rabbitmq;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import io.github.camelselective.selector.eval.Values;
+import io.github.camelselective.transport.NoRoomException;
+import io.github.camelselective.transport.ParkedCursor;
+import io.github.camelselective.transport.ParkedMessage;
+import io.github.camelselective.transport.SelectiveConstants;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+
+/**
+ * Goes through the parking queues of one reason. AMQP cannot browse, so this fetches each message, and those that are
+ * not acknowledged go back to their places when its channel closes.
+ */
+final class RabbitCursor implements ParkedCursor {
+    private static final Logger LOG = LoggerFactory.getLogger(RabbitCursor.class);
+
+    /** Each fetch counts toward a quorum queue's delivery limit, so a message is renewed well before the default one. */
+    private static final int RENEW_AT = RabbitSetup.DEFAULT_DELIVERY_LIMIT / 2;
+
+    private final RabbitInbound.Shared shared;
+    private final Channel channel;
+
+    /** How many messages each queue still has to show. Counting first leaves out whatever is parked meanwhile. */
+    private final Map<String, Long> left = new LinkedHashMap<>();
+
+    private @Nullable Taken inHand;
+
+    private RabbitCursor(RabbitSetup setup, Scan scan, RabbitRoute route, Supplier<Publisher> publishers)
+            throws Exception {
+        ConnectionFactory factory = setup.endpoint().getConnectionFactory();
+        for (String origin : setup.origins()) {
+            String queue = setup.parkingQueue(origin, scan.reason());
+            left.put(queue, Channels.depth(factory, queue).orElse(0L));
+        }
+        this.shared = new RabbitInbound.Shared(setup, publishers.get(), route);
+        this.channel = Channels.open(factory);
+    }
+
+    /** Each cursor gets a publisher, and closes it. */
+    static Opener opener(RabbitSetup setup, RabbitRoute route, Supplier<Publisher> publishers) {
+        return scan -> {
+            try {
+                return new RabbitCursor(setup, scan, route, publishers);
+            } catch (IOException | RuntimeException e) {
+                throw Topology.explain(e);
+            }
+        };
+    }
+
+    @Override
+    public @Nullable Parked next() throws Exception {
+        leave();
+        try {
+            for (Map.Entry<String, Long> queue : left.entrySet()) {
+                Taken taken = queue.getValue() > 0 ? Taken.from(channel, queue.getKey()) : null;
+                queue.setValue(taken == null ? 0 : queue.getValue() - 1);
+                if (taken != null) {
+                    inHand = taken;
+                    return show(taken);
+                }
+            }
+            return null;
+        } catch (IOException e) {
+            throw Topology.explain(e);
+        }
+    }
+
+    private Parked show(Taken taken) {
+        Map<String, Object> headers = new TreeMap<>();
+        taken.received().headers().forEach((name, value) -> {
+            Object plain = RabbitView.plain(value);
+            if (plain != null && !Received.OF_ONE_DELIVERY.contains(name)) {
+                headers.put(name, plain instanceof Map || plain instanceof List ? plain.toString() : plain);
+            }
+        });
+        String text = Values.text(taken.body());
+        // The note only chooses among this consumer's own queues.
+        List<String> origins = shared.setup().origins();
+        String origin = origins.get(Math.max(0, origins.indexOf(String.valueOf(headers.get(SelectiveConstants.ORIGIN)))));
+        return new Parked(
+                new ParkedMessage(taken.received().name(), taken.queue(), headers, text == null ? taken.body() : text),
+                new RabbitInbound(shared, taken, origin, this::remove),
+                true);
+    }
+
+    private void remove(Taken message) throws IOException {
+        inHand = null;
+        message.acknowledge();
+    }
+
+    /** A copy at the end of the queue has a count of 0. */
+    private void leave() throws Exception {
+        Taken staying = inHand;
+        inHand = null;
+        if (staying == null || staying.received().returns() < RENEW_AT || !channel.isOpen()) {
+            return;
+        }
+        Received received = staying.received();
+        try {
+            shared.publisher()
+                    .publish(staying.queue(), received.afresh(received.headers(), 0), staying.body(), () -> false);
+        } catch (IOException | NoRoomException | ShutdownSignalException refused) {
+            LOG.warn(
+                    "A message in {} has been fetched {} times, and cannot be renewed: {}. If the queue has a delivery"
+                            + " limit, raise it, or the broker will drop the message.",
+                    staying.queue(),
+                    received.returns() + 1,
+                    refused.toString());
+            return;
+        }
+        staying.acknowledge();
+    }
+
+    @Override
+    public void close() throws Exception {
+        try {
+            leave();
+        } finally {
+            Channels.close(channel);
+            shared.publisher().close();
+        }
+    }
+}
