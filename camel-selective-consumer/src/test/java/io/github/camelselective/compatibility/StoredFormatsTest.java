@@ -225,12 +225,12 @@ class StoredFormatsTest {
                     "r.failed",
                     "r.inbox.tw",
                     "r.inbox.jp",
-                    "r.attempts.tw",
+                    "r.journal",
                     "u.delay",
-                    "u.attempts",
+                    "u.journal",
                     "o",
                     "o.failed",
-                    "o.attempts")) {
+                    "o.journal")) {
                 assertThat(client.channel().queueDeclarePassive(name + queue).getQueue())
                         .isEqualTo(name + queue);
             }
