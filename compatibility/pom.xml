@@ -43,6 +43,11 @@
       <version>${camel.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-main</artifactId>
+      <version>${camel.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.artemis</groupId>
       <artifactId>artemis-jakarta-server</artifactId>
       <version>2.57.0</version>
@@ -112,15 +117,95 @@
           <failIfNoTests>true</failIfNoTests>
           <!-- Camel 4.22.3's JMX layer keeps every removed route by itself, and a long backlog tests only the broker. -->
           <excludedGroups>leaks,backlog</excludedGroups>
-          <includes>
-            <include>**/transport/jms/*Test.class</include>
-            <include>**/component/router/*Test.class</include>
-            <include>**/component/EndpointsTest.class</include>
-            <include>**/component/SelectorTextTest.class</include>
-            <include>**/component/StampEndpointTest.class</include>
-          </includes>
+          <excludes>
+            <exclude>**/*RecoveryTest*.class</exclude>
+            <exclude>**/RabbitClusterTest.class</exclude>
+          </excludes>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <!-- One for each broker, so that its libraries change no other's versions. -->
+  <profiles>
+    <profile>
+      <id>jms</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/transport/jms/*Test.class</include>
+                <include>**/component/router/*Test.class</include>
+                <include>**/component/EndpointsTest.class</include>
+                <include>**/component/SelectorTextTest.class</include>
+                <include>**/component/StampEndpointTest.class</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>rabbitmq</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.camel</groupId>
+          <artifactId>camel-spring-rabbitmq</artifactId>
+          <version>4.17.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.amqp</groupId>
+          <artifactId>spring-rabbit</artifactId>
+          <version>4.1.3</version>
+        </dependency>
+        <!-- camel-spring-rabbitmq 4.17.0 needs it, and Spring AMQP 4 does not bring it. -->
+        <dependency>
+          <groupId>org.springframework.retry</groupId>
+          <artifactId>spring-retry</artifactId>
+          <version>2.0.12</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/transport/rabbitmq/*Test.class</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>kafka</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.camel</groupId>
+          <artifactId>camel-kafka</artifactId>
+          <version>${camel.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>4.2.2</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/transport/kafka/*Test.class</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
