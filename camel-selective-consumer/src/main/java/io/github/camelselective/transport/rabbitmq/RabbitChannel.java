@@ -65,7 +65,7 @@ final class RabbitChannel implements Channel {
                 new Publisher(setup.endpoint().getConnectionFactory(), topology::declareHelper, retrier::isStopping);
         Publisher publisher = publishers.get();
         storage = new Storage(
-                new RabbitJournal(setup, publisher),
+                new RabbitJournal(setup.endpoint().getConnectionFactory(), setup.journal(), publisher),
                 RabbitCursor.opener(setup, route, publishers),
                 setup.kind() == RabbitSetup.Kind.TEMPORARY);
         return taker.apply(

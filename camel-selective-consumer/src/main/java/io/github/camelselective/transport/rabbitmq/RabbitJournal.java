@@ -15,6 +15,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
 /**
  * The journal, as one small message for each line in the queue {@code <queue>.journal}.
@@ -27,14 +28,14 @@ final class RabbitJournal implements Journal {
     private static final int LONGEST_PAUSE_MILLIS = 30;
     private static final int LARGEST_PREFETCH = 65_535;
 
-    private final RabbitSetup setup;
+    private final ConnectionFactory factory;
     private final Publisher publisher;
     private final String queue;
 
-    RabbitJournal(RabbitSetup setup, Publisher publisher) {
-        this.setup = setup;
+    RabbitJournal(ConnectionFactory factory, String queue, Publisher publisher) {
+        this.factory = factory;
         this.publisher = publisher;
-        this.queue = setup.journal();
+        this.queue = queue;
     }
 
     @Override
@@ -64,7 +65,7 @@ final class RabbitJournal implements Journal {
     private synchronized List<String> scan(String key, boolean remove) throws Exception {
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         do {
-            Channel channel = Channels.open(setup.endpoint().getConnectionFactory());
+            Channel channel = Channels.open(factory);
             try {
                 List<Delivery> all = takeAll(channel);
                 if (all != null) {

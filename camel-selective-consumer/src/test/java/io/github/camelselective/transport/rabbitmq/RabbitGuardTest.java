@@ -78,11 +78,15 @@ class RabbitGuardTest extends OnRabbit {
     void withoutARuleSetAnOrphanIsParkedOncePastBothHopsAndAge() throws Exception {
         routes.consume("tw", shared("classic") + "sql=region = 'TW'&unclaimedAfter=1s");
         Map<String, Object> nearlyThere = Map.of("hops", Guard.MIN_HOPS - 2);
+        long start = System.nanoTime();
 
         publish("key", ledger.expect(1, "unclaimed", Map.of("region", "US", Received.TRAIL, nearlyThere)));
 
         assertThat(RabbitClient.headers(collect("unclaimed").get(0))).doesNotContainKey("x-death");
-        assertThat(routes.counts("tw").handedOn()).isEqualTo(2);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+        assertThat(routes.counts("tw").handedOn())
+                .as("more, when it has gone straight back")
+                .isGreaterThanOrEqualTo(2);
     }
 
     @Test
