@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
-import org.apache.activemq.broker.Broker;
 
 /** Three RabbitMQ nodes from {@code scripts/rabbitmq}. */
 final class RabbitCluster implements Broker {
