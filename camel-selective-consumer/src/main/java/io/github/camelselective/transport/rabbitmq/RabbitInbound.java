@@ -45,6 +45,7 @@ final class RabbitInbound implements Inbound {
     private final AtomicInteger keptAlive = new AtomicInteger();
     private @Nullable Exchange exchange;
     private @Nullable String id;
+    private boolean passesForNew;
     private boolean acknowledged;
 
     RabbitInbound(Shared shared, Taken taken, String origin, Taker taker) {
@@ -81,10 +82,15 @@ final class RabbitInbound implements Inbound {
         return origin;
     }
 
+    /** See {@link Redeliveries}. */
+    void passForNew() {
+        passesForNew = true;
+    }
+
     /** A classic queue passes on whatever count its sender wrote, so only a known quorum queue's is believed. */
     @Override
     public int deliveries() {
-        if (!received.envelope().isRedeliver()) {
+        if (passesForNew || !received.envelope().isRedeliver()) {
             return 1;
         }
         return setup.isQuorum() && taken.queue().equals(origin) && received.returns() > 0

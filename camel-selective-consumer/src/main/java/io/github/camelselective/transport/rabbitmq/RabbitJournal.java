@@ -4,16 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Delivery;
+import com.rabbitmq.client.Envelope;
 import io.github.camelselective.transport.Journal;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
@@ -28,14 +37,21 @@ final class RabbitJournal implements Journal {
     private static final int LONGEST_PAUSE_MILLIS = 30;
     private static final int LARGEST_PREFETCH = 65_535;
 
+    /** The routes of one application take turns without asking the broker. */
+    private static final Map<ConnectionFactory, Map<String, Lock>> TURNS =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
     private final ConnectionFactory factory;
     private final Publisher publisher;
     private final String queue;
+    private final Lock turn;
 
     RabbitJournal(ConnectionFactory factory, String queue, Publisher publisher) {
         this.factory = factory;
         this.publisher = publisher;
         this.queue = queue;
+        this.turn = TURNS.computeIfAbsent(factory, same -> new ConcurrentHashMap<>())
+                .computeIfAbsent(queue, same -> new ReentrantLock(true));
     }
 
     @Override
@@ -62,7 +78,16 @@ final class RabbitJournal implements Journal {
         var unused = scan(key, true);
     }
 
-    private synchronized List<String> scan(String key, boolean remove) throws Exception {
+    private List<String> scan(String key, boolean remove) throws Exception {
+        turn.lockInterruptibly();
+        try {
+            return scanWhenAlone(key, remove);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private List<String> scanWhenAlone(String key, boolean remove) throws Exception {
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         do {
             Channel channel = Channels.open(factory);
@@ -90,24 +115,39 @@ final class RabbitJournal implements Journal {
         if (before.getConsumerCount() > 0) {
             return null;
         }
-        List<Delivery> all = new ArrayList<>();
         if (before.getMessageCount() == 0) {
-            return all;
+            return List.of();
         }
-        BlockingQueue<Delivery> arriving = new LinkedBlockingQueue<>();
+        Reader reader = new Reader(channel);
         channel.basicQos(LARGEST_PREFETCH);
-        channel.basicConsume(queue, false, (tag, line) -> arriving.add(line), tag -> {});
-        if (channel.consumerCount(queue) > 1) {
+        channel.basicConsume(queue, false, reader);
+        AMQP.Queue.DeclareOk during = channel.queueDeclarePassive(queue);
+        if (during.getConsumerCount() != 1 || during.getMessageCount() > 0) {
             return null;
         }
-        while (all.size() < before.getMessageCount()) {
-            Delivery line = arriving.poll(1, TimeUnit.SECONDS);
-            if (line == null) {
-                return null;
-            }
-            all.add(line);
+        // Every line is on its way. The answer to this comes behind them, which tells when they have arrived.
+        channel.basicConsume(queue, false, reader);
+        boolean arrived = reader.answers.await(PATIENCE_NANOS, TimeUnit.NANOSECONDS);
+        return arrived && reader.lines.size() >= before.getMessageCount() ? List.copyOf(reader.lines) : null;
+    }
+
+    private static final class Reader extends DefaultConsumer {
+        final Collection<Delivery> lines = new ConcurrentLinkedQueue<>();
+        final CountDownLatch answers = new CountDownLatch(2);
+
+        Reader(Channel channel) {
+            super(channel);
         }
-        return all;
+
+        @Override
+        public void handleConsumeOk(String consumer) {
+            answers.countDown();
+        }
+
+        @Override
+        public void handleDelivery(String consumer, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+            lines.add(new Delivery(envelope, properties, body));
+        }
     }
 
     private static List<String> linesOf(String digest, List<Delivery> all, @Nullable Channel toRemoveOn)

@@ -80,8 +80,12 @@ final class Receiver implements Runnable {
             if (finishing) {
                 from.cancel();
             }
+            Redeliveries redeliveries = new Redeliveries();
             for (Taken next; mayTakeMore() && (next = from.next()) != null && mayTakeMore(); ) {
                 RabbitInbound inbound = RabbitInbound.of(shared, next, from::acknowledge);
+                if (redeliveries.overlooks(next.received(), System.nanoTime())) {
+                    inbound.passForNew();
+                }
                 inHand = inbound;
                 pipeline.deliver(inbound);
                 inHand = null;

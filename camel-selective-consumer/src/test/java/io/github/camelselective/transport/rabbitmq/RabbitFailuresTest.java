@@ -9,9 +9,11 @@ import io.github.camelselective.component.SelectiveEndpoint;
 import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.LogCapture;
 import io.github.camelselective.testkit.RabbitClient;
+import io.github.camelselective.transport.ConsumerProcess;
 import io.github.camelselective.transport.ParkedQuery;
 import io.github.camelselective.transport.ParkingLot;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +27,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.health.HealthCheck;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What is particular to RabbitMQ when routes fail, beyond {@link RabbitRecoveryTest}. */
 class RabbitFailuresTest extends OnRabbit {
@@ -171,6 +174,35 @@ class RabbitFailuresTest extends OnRabbit {
         ledger.await("a");
         ledger.assertBalanced();
         assertThat(ledger.arrivals()).isSortedAccordingTo(Comparator.comparing(id -> Integer.valueOf(id.substring(1))));
+    }
+
+    @Test
+    void aMessageThatEndsTheJvmDeepInARedeliveredBacklogIsParked(@TempDir Path folder) throws Exception {
+        String uri = own + "maxDeliveries=2";
+        routes.consume("a", uri);
+        routes.remove("a");
+        publish("", ledger.expect(200, "a", TW));
+        publish("", ledger.expect(1, "failed", Map.of(ConsumerProcess.HALT, true)));
+        publish("", ledger.expect(200, "a", TW));
+        for (int i = 0; i < 401; i++) {
+            assertThat(client.channel().basicGet(name, false)).isNotNull();
+        }
+        client.channel().close();
+        ConsumerProcess process = new ConsumerProcess(folder, Rabbit.arguments(), Map.of("a", uri), ledger);
+
+        for (int halts = 0; client.depth(name + ".failed") == 0; halts++) {
+            assertThat(halts).as("JVMs that one message has ended").isLessThan(7);
+            try (ConsumerProcess.Running running = process.start()) {
+                await().atMost(Ledger.PATIENCE.multipliedBy(2))
+                        .until(() -> !running.process().isAlive() || client.depth(name + ".failed") > 0);
+            }
+        }
+
+        process.read();
+        routes.consume("a", uri);
+        ledger.await("a");
+        collect("failed");
+        ledger.assertBalancedAtLeastOnce();
     }
 
     @Test

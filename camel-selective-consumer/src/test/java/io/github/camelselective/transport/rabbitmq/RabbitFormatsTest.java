@@ -128,27 +128,30 @@ class RabbitFormatsTest extends OnRabbit {
     @ValueSource(strings = {"classic", "quorum"})
     void readersOfOneJournalHideNoLineFromEachOther(String type) throws Exception {
         client.declare(name + ".journal", Map.of("x-queue-type", type));
-        var factory = RabbitNode.connectionFactory(node.url());
-        ExecutorService threads = Executors.newCachedThreadPool();
-        try (Publisher publisher = new Publisher(factory, missing -> {}, () -> false)) {
-            List<Callable<Void>> replicas = new ArrayList<>();
-            for (String key : List.of("a", "b", "c")) {
-                Journal journal = new RabbitJournal(factory, name + ".journal", publisher);
-                replicas.add(() -> {
+        List<Callable<Void>> replicas = new ArrayList<>();
+        for (String key : List.of("a", "b", "c")) {
+            replicas.add(() -> {
+                var factory = RabbitNode.connectionFactory(node.url());
+                try (Publisher publisher = new Publisher(factory, missing -> {}, () -> false)) {
+                    Journal journal = new RabbitJournal(factory, name + ".journal", publisher);
                     for (int i = 0; i < 8; i++) {
                         journal.add(key, "line " + i);
                         assertThat(journal.read(key)).containsExactly("line " + i);
                         journal.clear(key);
                     }
-                    return null;
-                });
-            }
+                } finally {
+                    factory.destroy();
+                }
+                return null;
+            });
+        }
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
             for (Future<Void> replica : threads.invokeAll(replicas)) {
                 replica.get();
             }
         } finally {
             threads.shutdown();
-            factory.destroy();
         }
         assertThat(client.depth(name + ".journal")).isZero();
     }
