@@ -9,9 +9,6 @@ import io.github.camelselective.component.SelectiveEndpoint;
 import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.testkit.Ledger;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,7 +19,6 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,11 +37,6 @@ public abstract class SharedQueueContract extends TransportContract {
 
     /** Takes this many messages, and returns their headers. */
     protected abstract List<Map<String, Object>> take(String queue, long count) throws Exception;
-
-    /** What {@link ConsumerProcess} needs to reach the broker. */
-    protected abstract List<String> processArguments();
-
-    protected abstract void restartBroker() throws Exception;
 
     /** With {@code UPPER}, no broker can filter, so consumers get each other's messages. */
     protected void rules(boolean pushable) {
@@ -321,56 +312,6 @@ public abstract class SharedQueueContract extends TransportContract {
         routes.consume("us", competitor(name) + "sql=region = 'US'");
         ledger.await("us");
         assertSettled();
-    }
-
-    /** {@code -Dselective.soak=100000} makes it a long run. */
-    @Test
-    void haltedConsumersAndBrokerRestartsLoseNothing(@TempDir Path folder) throws Exception {
-        int total = Integer.getInteger("selective.soak", 1_500);
-        Random random = new Random(Long.getLong("selective.seed", 1));
-        List<Map<String, Object>> messages = new ArrayList<>(ledger.expect(total / 20, "unclaimed", US));
-        messages.addAll(ledger.expect(total / 2, "tw", TW));
-        messages.addAll(ledger.expect(total - messages.size(), "jp", JP));
-        Collections.shuffle(messages, random);
-        enqueue(name, messages);
-        Path rules = Files.writeString(
-                folder.resolve("rules.yaml"),
-                "rules:\n- {name: tw, sql: \"region = 'TW'\"}\n- {name: jp, sql: \"UPPER(region) = 'JP'\"}\n");
-        String uri = competitor(name) + "ruleSet=file:" + rules + "&rule=";
-        Map<String, String> consumers = Map.of("tw", uri + "tw", "jp", uri + "jp");
-        int halts = total < 10_000 ? 2 : 20;
-        int restarts = 0;
-
-        ConsumerProcess process = new ConsumerProcess(folder, processArguments(), consumers, ledger);
-        for (int halt = 0; halt < halts; halt++) {
-            try (ConsumerProcess.Running running = process.start()) {
-                long step = total / (halts + 2);
-                process.awaitMore(1 + random.nextLong(step / 2));
-                if (halt % 4 == 0) {
-                    restartBroker();
-                    restarts++;
-                }
-                process.awaitMore(1 + random.nextLong(step / 2));
-                running.halt();
-            }
-        }
-        try (ConsumerProcess.Running running = process.start()) {
-            await().pollInterval(Duration.ofMillis(200))
-                    .atMost(Duration.ofSeconds(60 + total / 100))
-                    .until(() -> {
-                        process.read();
-                        return ledger.arrivedAt("tw") + ledger.arrivedAt("jp") == total - total / 20
-                                && depth(name) == 0;
-                    });
-            collect("unclaimed");
-            running.halt();
-        }
-
-        assertThat(depth(name + ".failed")).isZero();
-        ledger.assertBalancedAtLeastOnce();
-        System.out.printf(
-                "%s: %d messages, %d halts, %d restarts, 0 lost, %d duplicates%n",
-                getClass().getName(), total, halts, restarts, ledger.duplicates());
     }
 
     @Test

@@ -7,7 +7,7 @@ import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.tree.Comparison;
 import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
-import io.github.camelselective.transport.SharedQueueContract;
+import io.github.camelselective.transport.DurableSharedQueueContract;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import org.apache.camel.CamelContext;
 import org.junit.jupiter.api.Test;
 
 /** The contract on one kind of JMS broker. */
-abstract class JmsContract extends SharedQueueContract {
+abstract class JmsContract extends DurableSharedQueueContract {
     private final JmsBroker broker;
 
     JmsContract(JmsBroker.Kind kind) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.testkit.RabbitClient;
 import io.github.camelselective.testkit.RabbitNode;
-import io.github.camelselective.transport.SharedQueueContract;
+import io.github.camelselective.transport.DurableSharedQueueContract;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -16,7 +16,7 @@ import org.apache.camel.CamelContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
-class RabbitContractTest extends SharedQueueContract {
+class RabbitContractTest extends DurableSharedQueueContract {
     private static final String QUEUE_TYPE = System.getProperty("selective.queueType", "classic");
 
     private final RabbitNode node = RabbitNode.shared();
