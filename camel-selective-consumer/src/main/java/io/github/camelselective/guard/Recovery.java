@@ -189,6 +189,7 @@ public final class Recovery {
             return giveUp("it cannot be read");
         }
         boolean othersSucceed = successes > trial.successesAtFailure;
+        trial.hasFailedAlone |= successes == trial.successesAtFailure;
         calm = false;
         blamed.add(trial.target);
         lastException = failure.exception();
@@ -212,11 +213,13 @@ public final class Recovery {
         if (policy.outageAfter() == 0 || policy.onFailure() == OnFailure.HOLD) {
             return giveUp(usedUp);
         }
+        // A target that flaps can be up for a moment between two attempts, so successes in one pause prove no poison.
+        boolean isPoison = othersSucceed && !trial.hasFailedAlone;
         if (trial.replayOf != null) {
-            return othersSucceed ? giveUp(usedUp) : afterReplay(trial, trial.replayOf, now);
+            return isPoison ? giveUp(usedUp) : afterReplay(trial, trial.replayOf, othersSucceed, now);
         }
-        // One that fails while others succeed is no sign of an outage, but may be the first to meet one.
-        if (!othersSucceed && (++usedUpInARow >= policy.outageAfter() || now < shakyUntil)) {
+        usedUpInARow += othersSucceed ? 0 : 1;
+        if (usedUpInARow >= policy.outageAfter() || (now < shakyUntil && !isPoison)) {
             beginOutage(now);
             return inOutage(trial);
         }
@@ -234,14 +237,17 @@ public final class Recovery {
     }
 
     /**
-     * Nothing else has succeeded during this replay's attempts. If other replays did before it, the outage is back. If
-     * only a new message did, it is probably poison, and is tried again later unless that would hold up its key.
+     * A replay has used up its attempts, and may be healthy. If nothing succeeds any more and other replays did before
+     * it, the outage is back. If only a new message did, it is probably poison, and must not hold up its key.
      */
-    private Verdict afterReplay(Trial trial, Trial.Copy copy, long now) {
+    private Verdict afterReplay(Trial trial, Trial.Copy copy, boolean othersSucceed, long now) {
         String detail = "it failed again after an outage";
         trial.failedReplays = setAside.countFailedReplay(copy);
         if (trial.failedReplays >= MOST_REPLAYS) {
             return giveUp(detail);
+        }
+        if (othersSucceed) {
+            return new Verdict.StaySetAside();
         }
         if (replaysProveOutage) {
             beginOutage(now);

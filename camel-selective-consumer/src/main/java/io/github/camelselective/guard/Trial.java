@@ -30,6 +30,9 @@ public final class Trial {
     /** How many successes the consumer had had when this message last failed. */
     long successesAtFailure = Long.MAX_VALUE;
 
+    /** Whether no other message succeeded during one of the pauses between its attempts. */
+    boolean hasFailedAlone;
+
     /** The streak in which it is to be parked, from the verdict until the broker has the copy. */
     @Nullable
     String parkingIn;

@@ -24,10 +24,13 @@ final class Referee {
          */
         BLIP,
 
-        /** A later message of its key was processed, right after the oldest of that key had failed again. */
+        /**
+         * A later message of its key was processed. Either the oldest of that key had failed again a moment before, or
+         * the later one was on its way into the route when the outage was recognised.
+         */
         OVERTAKEN,
 
-        /** It used up the attempts of a replay, and another message succeeded between the last two. */
+        /** It used up the attempts of a replay, and other messages succeeded in every pause between them. */
         FAILED_AGAIN_AMONG_SUCCESSES,
 
         /** It used up the attempts of three replays. */
@@ -99,12 +102,18 @@ final class Referee {
         private final boolean replay;
         private final Account account;
         private int failures;
+        private int outagesAtTurn;
+        private int pausesWithSuccess;
         private long successesAtFailure = Long.MAX_VALUE;
 
         Visit(Message message, boolean replay) {
             this.message = message;
             this.replay = replay;
             this.account = accounts.get(message);
+        }
+
+        void getsItsTurn() {
+            outagesAtTurn = outages;
         }
 
         /** Returns whether the call to the target succeeds. */
@@ -130,7 +139,7 @@ final class Referee {
             if (key != null) {
                 Integer before = lastOfKey.put(key, message.id());
                 require(before == null || before < message.id(), "a key's messages are processed out of order");
-                if (oldestHasJustFailed) {
+                if (!replay && (oldestHasJustFailed || outages > outagesAtTurn)) {
                     excuseEarlierOf(key);
                 }
             }
@@ -150,6 +159,7 @@ final class Referee {
         void judged(Verdict verdict, long now, boolean wasOutage, boolean isOutage) {
             boolean usedUp = ++failures >= policy.maxDeliveries();
             boolean amongSuccesses = successes > successesAtFailure;
+            pausesWithSuccess += amongSuccesses ? 1 : 0;
             successesAtFailure = successes;
             if (isOutage && !wasOutage) {
                 require(usedUp, "an outage begins before a message has used up its attempts");
@@ -173,11 +183,11 @@ final class Referee {
         }
 
         private void failedAgain(boolean amongSuccesses) {
-            if (amongSuccesses) {
+            if (amongSuccesses && pausesWithSuccess == failures - 1) {
                 account.excuse = End.FAILED_AGAIN_AMONG_SUCCESSES;
             } else if (++account.failedReplays >= MOST_REPLAYS) {
                 account.excuse = End.REPLAYED_THREE_TIMES;
-            } else if (message.key() != null && !replayHasSucceeded) {
+            } else if (message.key() != null && !amongSuccesses && !replayHasSucceeded) {
                 account.excuse = End.FAILED_AGAIN_BEFORE_ANY_REPLAY_SUCCEEDED;
             }
         }

@@ -225,7 +225,10 @@ final class Simulation {
                 long wait = setAside.isOvertaken(trial) ? 0 : recovery.waitBefore(trial, now);
                 if (wait > 0) {
                     after(Math.min(wait, Scenario.LONGEST_PAUSE), this::awaitTurn);
-                } else if (recovery.followsSetAside(trial)) {
+                    return;
+                }
+                visit.getsItsTurn();
+                if (recovery.followsSetAside(trial)) {
                     withCursor(this::tryOldestOfKey);
                 } else {
                     attempt(false, this::judge);
