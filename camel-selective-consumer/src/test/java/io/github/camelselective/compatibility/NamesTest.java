@@ -48,7 +48,7 @@ class NamesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"jms", "spring-rabbitmq", "rocketmq", "kafka", "nats", "aws2-sqs", "aws2-sns"})
+    @ValueSource(strings = {"jms", "spring-rabbitmq", "rocketmq", "kafka", "nats", "aws2-sqs", "aws2-sns", "stub"})
     void noOptionHidesOneOfAWrappedComponent(String scheme) throws IOException {
         Set<String> ours = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         ours.addAll(Catalog.section("selective", "properties").keySet());

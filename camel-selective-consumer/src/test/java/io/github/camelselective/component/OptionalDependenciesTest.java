@@ -48,6 +48,18 @@ class OptionalDependenciesTest {
         }
     }
 
+    public static final class Stub implements Callable<Object> {
+        @Override
+        public Object call() throws Exception {
+            try (Routes routes = new Routes()) {
+                routes.consume("a", "selective:stub:a?tags=a");
+                routes.send("stub:a", routes.ledger.expect("a", Map.of("tag", "a")));
+                routes.ledger.await("a");
+                return routes.ledger.arrivedAt("a");
+            }
+        }
+    }
+
     public static final class EveryBroker implements Callable<Object> {
         @Override
         public Object call() {
@@ -61,8 +73,13 @@ class OptionalDependenciesTest {
 
     @Test
     void routesRunWithoutMicrometerOrAnyBrokersClient() throws Exception {
-        assertThat(without("micrometer|jms|spring|" + BROKER_CLIENTS, Direct.class))
+        assertThat(without("micrometer|jms|spring|camel-stub|" + BROKER_CLIENTS, Direct.class))
                 .isEqualTo("1");
+    }
+
+    @Test
+    void theBrokerInMemoryNeedsNoBrokersClient() throws Exception {
+        assertThat(without("jms|spring|" + BROKER_CLIENTS, Stub.class)).isEqualTo(1L);
     }
 
     @Test

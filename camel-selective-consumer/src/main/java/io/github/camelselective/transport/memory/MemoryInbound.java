@@ -1,0 +1,114 @@
+package io.github.camelselective.transport.memory;
+
+import io.github.camelselective.guard.Delivery;
+import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.Note;
+import io.github.camelselective.transport.Place;
+import java.util.List;
+import org.apache.camel.CamelExchangeException;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePattern;
+import org.apache.camel.Processor;
+import org.apache.camel.support.UnitOfWorkHelper;
+
+/** One message that has been taken from the queue. Its sender may be waiting for the stored exchange to end. */
+final class MemoryInbound implements Inbound {
+    private final StubQueues queues;
+    private final StubQueues.Backlog backlog;
+    private final String fingerprint;
+    private final Exchange stored;
+    private final Marks marks;
+    private final Original original;
+    private boolean replies;
+    private boolean isBackInTheQueue;
+
+    /** The fingerprint is that of the consumer's selector. */
+    MemoryInbound(StubQueues queues, StubQueues.Backlog backlog, String fingerprint, Exchange stored) {
+        this.queues = queues;
+        this.backlog = backlog;
+        this.fingerprint = fingerprint;
+        this.stored = stored;
+        this.marks = Marks.of(stored);
+        this.original = new Original(queues.endpoint(), stored.getMessage(), List.of());
+        this.replies = stored.getPattern().isOutCapable();
+    }
+
+    @Override
+    public Delivery delivery() {
+        return new Delivery(original, marks.hops(), marks.age(), null);
+    }
+
+    /** Several messages can have one message id, when a route sends it more than once. */
+    @Override
+    public String id() {
+        return stored.getExchangeId();
+    }
+
+    @Override
+    public String origin() {
+        return queues.name();
+    }
+
+    @Override
+    public int deliveries() {
+        return marks.returns() + 1;
+    }
+
+    @Override
+    public void run(Processor processor) throws Exception {
+        Exchange exchange = original.toExchange();
+        exchange.setPattern(replies ? ExchangePattern.InOut : ExchangePattern.InOnly);
+        processor.process(exchange);
+        if (replies && !exchange.isFailed() && !exchange.isRollbackOnly()) {
+            stored.getMessage().copyFrom(exchange.getMessage());
+        }
+    }
+
+    @Override
+    public void suppressReply() {
+        replies = false;
+    }
+
+    @Override
+    public void copyTo(Place place) {
+        if (place instanceof Place.Parked parked) {
+            park(queues, original, parked.note());
+            if (replies) {
+                stored.setException(new CamelExchangeException(
+                        "The request has no reply, as it was parked: " + parked.note().headers(), stored));
+            }
+            return;
+        }
+        // The exchange itself goes back, so that whoever takes it next can answer its sender.
+        (place instanceof Place.Owner ? marks.leftForItsOwner(fingerprint) : marks.handedBack(fingerprint))
+                .writeTo(stored);
+        backlog.addAtTheEnd(stored);
+        isBackInTheQueue = true;
+    }
+
+    static void park(StubQueues queues, Original original, Note note) {
+        Exchange copy = original.toExchange();
+        note.writeTo(copy.getIn().getHeaders());
+        String name = queues.parkingName(note.reason());
+        if (!queues.queue(name).offer(copy)) {
+            throw new IllegalStateException(
+                    "The queue " + name + " is full. Consume it, or raise the queueSize of camel-stub.");
+        }
+    }
+
+    @Override
+    public void acknowledge() {
+        if (!isBackInTheQueue) {
+            UnitOfWorkHelper.doneSynchronizations(
+                    stored, stored.getExchangeExtension().handoverCompletions());
+        }
+    }
+
+    @Override
+    public void giveBack() {
+        if (!isBackInTheQueue) {
+            marks.returned().writeTo(stored);
+            backlog.returned().add(stored);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package io.github.camelselective.transport.memory;
+
+import io.github.camelselective.transport.RecoveryContract;
+import org.junit.jupiter.api.Nested;
+
+class MemoryRecoveryTest {
+    @Nested
+    class OneThread extends RecoveryContract {
+        OneThread() {
+            super(new MemoryKind(1));
+        }
+    }
+
+    @Nested
+    class EightThreads extends RecoveryContract {
+        EightThreads() {
+            super(new MemoryKind(8));
+        }
+    }
+}
