@@ -215,6 +215,25 @@ class RecoveryTest {
     }
 
     @Test
+    void aReplayThatWasParkedAnewComesBackOnlyIfNothingOfItsKeyIsStillAheadOfIt() {
+        for (boolean wasTheLastOfItsKey : List.of(true, false)) {
+            streaks = 0;
+            recovery = started(OnFailure.PARK, 3);
+            outage("a");
+            succeed(message(null));
+            assertThat(keepFailing(replay("a", "s1"))).extracting("streak").isEqualTo("s2");
+            if (wasTheLastOfItsKey) {
+                finishReplays();
+            }
+
+            keepFailing(message(null));
+
+            assertThat(recovery.isOutage()).isTrue();
+            assertThat(recovery.setAside().streaks().contains("s2")).isEqualTo(wasTheLastOfItsKey);
+        }
+    }
+
+    @Test
     void aFailingReplayDoesNotWaitForTheMessagesThatWaitForIt() {
         for (String key : List.of("a", "b", "c")) {
             fail(message(key));
