@@ -114,11 +114,13 @@ final class Handling {
         try {
             steps.take();
         } catch (CancellationException | InterruptedException e) {
-            leave();
+            leave(null);
         } catch (Exception | Error e) {
-            LOG.warn("The consumer of {} gives a message back to its broker", pipeline.place(), e);
-            slowDown();
-            leave();
+            LOG.warn("The consumer of {} could not finish with a message", pipeline.place(), e);
+            if (!settlement.isSettled() && !inbound.isLastDelivery()) {
+                slowDown();
+            }
+            leave(e);
         } finally {
             if (trial != null) {
                 recovery.end(trial);
@@ -308,15 +310,16 @@ final class Handling {
         }
     }
 
-    /** The consumer is stopping, the broker has taken the message back, or one of its verbs has failed. */
-    private void leave() {
+    /** Without a fault, the consumer is stopping or the broker has taken the message back. */
+    private void leave(@Nullable Throwable fault) {
         try {
-            if (!settlement.isSettled()
-                    && trial != null
-                    && !replay
-                    && inbound.isLastDelivery()
-                    && inbound.canRunAgain()) {
-                settlement.carryOut(recovery.stopped(trial), trial, lastFailure);
+            if (!settlement.isSettled() && !replay && inbound.isLastDelivery() && inbound.canRunAgain()) {
+                if (trial != null) {
+                    settlement.carryOut(recovery.stopped(trial), trial, lastFailure);
+                } else if (fault != null) {
+                    lastFailure = new Failure(Failure.Kind.ORDINARY, Note.describe(fault));
+                    giveUp("its consumer failed on it, and the broker would not deliver it again");
+                }
             }
         } catch (Exception e) {
             LOG.error("The consumer of {} could not park a message that will not come again", pipeline.place(), e);

@@ -96,10 +96,17 @@ final class Settlement {
         } else {
             LOG.warn("The consumer of {} has parked a message: {}", pipeline.place(), park.detail());
         }
-        pipeline.selecting()
-                .misses()
-                .record(null, inbound.delivery().message(), new Outcome.Park(ParkReason.FAILED, park.detail()));
+        recordMiss(new Outcome.Park(ParkReason.FAILED, park.detail()));
         return setAside;
+    }
+
+    /** The copy is made, so a failure here must not have the message given back and copied again. */
+    private void recordMiss(Outcome.Park park) {
+        try {
+            pipeline.selecting().misses().record(null, inbound.delivery().message(), park);
+        } catch (Exception | Error e) {
+            LOG.debug("The consumer of {} cannot describe a message that it has parked", pipeline.place(), e);
+        }
     }
 
     /** Hands on or parks a message that this consumer does not select. */

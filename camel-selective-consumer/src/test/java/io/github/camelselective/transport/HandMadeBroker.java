@@ -79,6 +79,7 @@ final class HandMadeBroker implements Journal {
         final Map<String, Object> note = new HashMap<>();
         final List<String> settlements = new CopyOnWriteArrayList<>();
         int deliveries = 1;
+        boolean lastDelivery;
         volatile Runnable whenFetched = () -> {};
         volatile Runnable whenSelectorReads = () -> {};
 
@@ -109,6 +110,11 @@ final class HandMadeBroker implements Journal {
         @Override
         public int deliveries() {
             return deliveries;
+        }
+
+        @Override
+        public boolean isLastDelivery() {
+            return lastDelivery;
         }
 
         @Override

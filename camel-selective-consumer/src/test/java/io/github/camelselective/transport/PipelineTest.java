@@ -272,4 +272,18 @@ class PipelineTest {
         assertThat(Pipeline.now() - start).isGreaterThanOrEqualTo(POLICY.maxRetryDelay());
         assertThat(broken.settlements).containsExactly("given back");
     }
+
+    @Test
+    void aMessageThatItsBrokerCannotShowIsParkedIfItWouldNotComeAgain() {
+        Message broken = message("m1", null);
+        broken.lastDelivery = true;
+        broken.whenFetched = () -> {
+            throw new IllegalStateException("corrupt header");
+        };
+
+        pipeline.deliver(broken);
+
+        assertThat(broker.parked.get(0).note.get("selectiveException")).asString().contains("corrupt header");
+        assertThat(broken.settlements).containsExactly("acknowledged");
+    }
 }
