@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Simulation {
     private static final Failure FAILURE = new Failure(Failure.Kind.ORDINARY, "refused");
-    private static final long PATIENCE = 600_000;
+
+    /** With no new messages, attempts come up to a minute apart, and a healthy message may be one among much poison. */
+    private static final long PATIENCE = 4 * 3_600_000;
 
     /** A message in the parking place. */
     record Copy(int id, Message message, @Nullable String streak) {}
