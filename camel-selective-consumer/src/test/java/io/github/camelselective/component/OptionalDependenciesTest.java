@@ -79,7 +79,7 @@ class OptionalDependenciesTest {
 
     @Test
     void theBrokerInMemoryNeedsNoBrokersClient() throws Exception {
-        assertThat(without("jms|spring|" + BROKER_CLIENTS, Stub.class)).isEqualTo(1L);
+        assertThat(without("jms|spring|" + BROKER_CLIENTS, Stub.class)).isEqualTo("1");
     }
 
     @Test
