@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.apache.activemq.broker.Broker;
 
 /** The broker, the proxies in front of it and the consumers, and what can be done to them. */
 final class Rig implements AutoCloseable {
