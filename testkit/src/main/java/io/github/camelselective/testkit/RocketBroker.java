@@ -68,11 +68,7 @@ public final class RocketBroker implements AutoCloseable {
 
     /** Takes a function from the broker's port to the one that clients are sent to, such as a proxy's. */
     public RocketBroker(Kind kind, IntUnaryOperator advertise) {
-        // Without these two, RocketMQ asks a public host for a name server.
-        System.setProperty("rocketmq.namesrv.addr", address());
-        System.setProperty("rocketmq.namesrv.domain", address());
-        System.setProperty(
-                "rocketmq.client.localOffsetStoreDir", folder.resolve("offsets").toString());
+        confineClients(address(), folder);
         // A name server reads a broker that states no version as a very old one, and finds no topics.
         System.setProperty(RemotingCommand.REMOTING_VERSION_KEY, String.valueOf(MQVersion.CURRENT_VERSION));
         String home = System.setProperty("user.home", folder.toString());
@@ -108,6 +104,15 @@ public final class RocketBroker implements AutoCloseable {
         } finally {
             System.setProperty("user.home", home);
         }
+    }
+
+    /** Keeps the clients of this JVM to one name server and one folder. A JVM without a broker calls it first. */
+    public static void confineClients(String nameServer, Path folder) {
+        // Without these two, RocketMQ asks a public host for a name server.
+        System.setProperty("rocketmq.namesrv.addr", nameServer);
+        System.setProperty("rocketmq.namesrv.domain", nameServer);
+        System.setProperty(
+                "rocketmq.client.localOffsetStoreDir", folder.resolve("offsets").toString());
     }
 
     /** The broker reads the first two for each request and message, and the last for each new queue. */

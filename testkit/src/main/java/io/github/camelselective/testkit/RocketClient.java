@@ -27,8 +27,13 @@ public final class RocketClient implements AutoCloseable {
 
     /** The header {@code tag} becomes the tag, and every other a property. */
     public void send(String topic, String body, List<? extends Map<String, ?>> messages) throws Exception {
+        send(topic, body.getBytes(StandardCharsets.UTF_8), messages);
+    }
+
+    /** The same, with any bytes as the body. */
+    public void send(String topic, byte[] body, List<? extends Map<String, ?>> messages) throws Exception {
         for (Map<String, ?> headers : messages) {
-            Message message = new Message(topic, body.getBytes(StandardCharsets.UTF_8));
+            Message message = new Message(topic, body);
             headers.forEach((name, value) -> MessageAccessor.putProperty(
                     message, name.equals("tag") ? MessageConst.PROPERTY_TAGS : name, String.valueOf(value)));
             SendResult result = producer.send(message);

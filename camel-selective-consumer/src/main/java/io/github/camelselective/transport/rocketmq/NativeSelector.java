@@ -51,7 +51,7 @@ record NativeSelector(List<String> tags, @Nullable String sql) {
         return tags;
     }
 
-    Filter<PropertyTest> tagFilter() {
-        return tags.isEmpty() ? Filter.all() : PropertyTest.in(PropertyTest.TAGS, tags, true);
+    Filter<PropertyCondition> tagFilter() {
+        return tags.isEmpty() ? Filter.all() : PropertyCondition.in(PropertyCondition.TAGS, tags, true);
     }
 }

@@ -24,31 +24,31 @@ final class NumericOrder {
         this.reasons = new ArrayList<>(reasons);
     }
 
-    static Pushdown<PropertyTest> makeSafe(Pushdown<PropertyTest> pushdown) {
+    static Pushdown<PropertyCondition> makeSafe(Pushdown<PropertyCondition> pushdown) {
         NumericOrder order = new NumericOrder(pushdown.keptLocal());
-        Filter<PropertyTest> safe = order.arrange(pushdown.filter(), compared(pushdown.filter()));
+        Filter<PropertyCondition> safe = order.arrange(pushdown.filter(), compared(pushdown.filter()));
         return new Pushdown<>(safe, order.reasons.stream().distinct().toList());
     }
 
     /** Takes the properties that every later alternative needs to be numbers, and that so may throw here. */
-    private Filter<PropertyTest> arrange(Filter<PropertyTest> filter, Set<String> mayThrow) {
-        if (filter instanceof Filter.Test<PropertyTest> leaf) {
-            PropertyTest test = leaf.test();
+    private Filter<PropertyCondition> arrange(Filter<PropertyCondition> filter, Set<String> mayThrow) {
+        if (filter instanceof Filter.Test<PropertyCondition> leaf) {
+            PropertyCondition test = leaf.test();
             if (!test.isNumeric() || mayThrow.contains(test.property())) {
                 return filter;
             }
             reasons.add(new Reason(test.sql(), "if RocketMQ threw on it, it would not try the other side of the OR"));
-            return PropertyTest.present(test.property());
+            return PropertyCondition.present(test.property());
         }
-        if (filter instanceof Filter.And<PropertyTest>) {
+        if (filter instanceof Filter.And<PropertyCondition>) {
             return Filter.allOf(
                     filter.terms().stream().map(term -> arrange(term, mayThrow)).toList());
         }
-        Deque<Filter<PropertyTest>> first = new ArrayDeque<>();
-        Deque<Filter<PropertyTest>> last = new ArrayDeque<>();
+        Deque<Filter<PropertyCondition>> first = new ArrayDeque<>();
+        Deque<Filter<PropertyCondition>> last = new ArrayDeque<>();
         Set<String> stillMayThrow = new HashSet<>(mayThrow);
         for (int i = filter.terms().size() - 1; i >= 0; i--) {
-            Filter<PropertyTest> term = arrange(filter.terms().get(i), stillMayThrow);
+            Filter<PropertyCondition> term = arrange(filter.terms().get(i), stillMayThrow);
             if (compared(term).isEmpty()) {
                 first.addFirst(term);
             } else {
@@ -61,9 +61,9 @@ final class NumericOrder {
     }
 
     /** The properties that any part of the filter compares with a number. */
-    private static Set<String> compared(Filter<PropertyTest> filter) {
+    private static Set<String> compared(Filter<PropertyCondition> filter) {
         Set<String> names = new HashSet<>();
-        if (filter instanceof Filter.Test<PropertyTest> leaf && leaf.test().isNumeric()) {
+        if (filter instanceof Filter.Test<PropertyCondition> leaf && leaf.test().isNumeric()) {
             names.add(leaf.test().property());
         }
         filter.terms().forEach(term -> names.addAll(compared(term)));
@@ -71,8 +71,8 @@ final class NumericOrder {
     }
 
     /** The properties that must be numbers for the filter to pass. */
-    private static Set<String> needed(Filter<PropertyTest> filter) {
-        if (filter instanceof Filter.And<PropertyTest>) {
+    private static Set<String> needed(Filter<PropertyCondition> filter) {
+        if (filter instanceof Filter.And<PropertyCondition>) {
             Set<String> names = new HashSet<>();
             filter.terms().forEach(term -> names.addAll(needed(term)));
             return names;

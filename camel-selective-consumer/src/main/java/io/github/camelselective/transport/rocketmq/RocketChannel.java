@@ -2,16 +2,19 @@ package io.github.camelselective.transport.rocketmq;
 
 import io.github.camelselective.plan.Plan;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.Gate;
+import io.github.camelselective.transport.Pipeline;
+import io.github.camelselective.transport.Storage;
 import io.github.camelselective.transport.rocketmq.RocketPlanner.Subscription;
 import org.apache.camel.Consumer;
 import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /** A planned member of a RocketMQ consumer group. */
 final class RocketChannel implements Channel {
     private final RocketSetup setup;
     private final RocketPlanner planner;
     private volatile Subscription subscription;
+    private volatile @Nullable Storage storage;
 
     RocketChannel(RocketSetup setup, RocketPlanner planner) {
         this.setup = setup;
@@ -37,8 +40,15 @@ final class RocketChannel implements Channel {
     }
 
     @Override
-    public Consumer createConsumer(Gate gate) {
-        return new RocketConsumer(setup, () -> subscription.selector(), gate);
+    public Consumer createConsumer(Pipeline pipeline) {
+        RocketConsumer consumer = new RocketConsumer(setup, () -> subscription.selector(), pipeline);
+        storage = consumer.storage();
+        return consumer;
+    }
+
+    @Override
+    public @Nullable Storage storage() {
+        return storage;
     }
 
     @Override

@@ -8,13 +8,13 @@ import io.github.camelselective.selector.tree.Comparison;
 import io.github.camelselective.selector.tree.Condition;
 import io.github.camelselective.selector.tree.LikePattern;
 import io.github.camelselective.selector.tree.Operand;
-import io.github.camelselective.transport.rocketmq.PropertyTest.Kind;
+import io.github.camelselective.transport.rocketmq.PropertyCondition.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** What RocketMQ's SQL92 can test, given that every property is text. {@link NumericOrder} makes the result safe. */
-final class RocketDialect implements Dialect<PropertyTest> {
+final class RocketDialect implements Dialect<PropertyCondition> {
     private static final Pattern NAME = Pattern.compile(
             "(?i)(?!(NOT|AND|OR|BETWEEN|IN|TRUE|FALSE|NULL|IS|CONTAINS|STARTSWITH|ENDSWITH)$)[a-z_$][a-z0-9_$]*");
 
@@ -28,10 +28,10 @@ final class RocketDialect implements Dialect<PropertyTest> {
     }
 
     @Override
-    public Translation<PropertyTest> translate(Atom atom) {
+    public Translation<PropertyCondition> translate(Atom atom) {
         String name = atom.header();
         if (name.equals(tagHeader)) {
-            name = PropertyTest.TAGS;
+            name = PropertyCondition.TAGS;
         } else if (UserProperties.isReserved(name)) {
             return Translation.local("RocketMQ may change its own properties on the way");
         } else if (!NAME.matcher(name).matches()) {
@@ -46,10 +46,10 @@ final class RocketDialect implements Dialect<PropertyTest> {
         if (atom.leaf() instanceof Condition.Compare compare) {
             return compare(name, compare.operator(), List.of((Operand.Literal) compare.right()), atom);
         }
-        return Translation.exact(PropertyTest.isNull(name, atom.holds()));
+        return Translation.exact(PropertyCondition.isNull(name, atom.holds()));
     }
 
-    private static Translation<PropertyTest> compare(
+    private static Translation<PropertyCondition> compare(
             String name, Comparison operator, List<Operand.Literal> literals, Atom atom) {
         List<Object> values = literals.stream().map(Values::of).toList();
         boolean equal = (operator == Comparison.EQ) == atom.holds();
@@ -59,13 +59,13 @@ final class RocketDialect implements Dialect<PropertyTest> {
                     : onlyPresent(name, "RocketMQ does not order text");
         }
         if (atom.strictTypes()) {
-            return Translation.exact(atom.holds() ? Filter.none() : PropertyTest.present(name));
+            return Translation.exact(atom.holds() ? Filter.none() : PropertyCondition.present(name));
         }
         if (values.get(0) instanceof Boolean value) {
             List<String> opposite =
                     value == equal ? List.of("false", "FALSE", "False") : List.of("true", "TRUE", "True");
             return new Translation<>(
-                    PropertyTest.in(name, opposite, false), "RocketMQ misreads a boolean with spaces around it");
+                    PropertyCondition.in(name, opposite, false), "RocketMQ misreads a boolean with spaces around it");
         }
         if (!atom.holds()) {
             return onlyPresent(name, "it holds for a value that is no number, on which RocketMQ throws");
@@ -80,52 +80,52 @@ final class RocketDialect implements Dialect<PropertyTest> {
                 exact ? null : "RocketMQ rounds a number of this size");
     }
 
-    private static Filter<PropertyTest> number(String name, Comparison operator, double value) {
+    private static Filter<PropertyCondition> number(String name, Comparison operator, double value) {
         if (value == 0) {
             return zero(name, operator);
         }
         if (Math.abs(value) < FIRST_INEXACT) {
-            return PropertyTest.number(name, operator, value);
+            return PropertyCondition.number(name, operator, value);
         }
         return switch (operator) {
-            case EQ -> PropertyTest.number(name, operator, value);
-            case NE -> PropertyTest.present(name);
-            case LT, LE -> PropertyTest.number(name, Comparison.LE, value);
-            case GT, GE -> PropertyTest.number(name, Comparison.GE, value);
+            case EQ -> PropertyCondition.number(name, operator, value);
+            case NE -> PropertyCondition.present(name);
+            case LT, LE -> PropertyCondition.number(name, Comparison.LE, value);
+            case GT, GE -> PropertyCondition.number(name, Comparison.GE, value);
         };
     }
 
     /** The broker refuses the literal 0.0, so the doubles next to it stand in. */
-    private static Filter<PropertyTest> zero(String name, Comparison operator) {
+    private static Filter<PropertyCondition> zero(String name, Comparison operator) {
         return switch (operator) {
             case EQ -> zero(name, Comparison.GE).and(zero(name, Comparison.LE));
             case NE -> zero(name, Comparison.LT).or(zero(name, Comparison.GT));
-            case LT -> PropertyTest.number(name, Comparison.LE, -Double.MIN_VALUE);
-            case LE -> PropertyTest.number(name, Comparison.LT, Double.MIN_VALUE);
-            case GT -> PropertyTest.number(name, Comparison.GE, Double.MIN_VALUE);
-            case GE -> PropertyTest.number(name, Comparison.GT, -Double.MIN_VALUE);
+            case LT -> PropertyCondition.number(name, Comparison.LE, -Double.MIN_VALUE);
+            case LE -> PropertyCondition.number(name, Comparison.LT, Double.MIN_VALUE);
+            case GT -> PropertyCondition.number(name, Comparison.GE, Double.MIN_VALUE);
+            case GE -> PropertyCondition.number(name, Comparison.GT, -Double.MIN_VALUE);
         };
     }
 
-    private static Translation<PropertyTest> texts(String name, List<String> texts, boolean equal) {
+    private static Translation<PropertyCondition> texts(String name, List<String> texts, boolean equal) {
         return texts.stream().allMatch(UserProperties::canCarry)
-                ? Translation.exact(PropertyTest.in(name, texts, equal))
+                ? Translation.exact(PropertyCondition.in(name, texts, equal))
                 : onlyPresent(name, "RocketMQ cannot carry this text");
     }
 
-    private static Translation<PropertyTest> like(String name, LikePattern pattern, boolean holds) {
+    private static Translation<PropertyCondition> like(String name, LikePattern pattern, boolean holds) {
         if (pattern.isExact()) {
             return texts(name, List.of(pattern.prefix()), holds);
         }
         List<LikePattern.Part> parts = pattern.parts();
-        List<Filter<PropertyTest>> tests = new ArrayList<>();
+        List<Filter<PropertyCondition>> tests = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
             if (parts.get(i) instanceof LikePattern.Literal literal) {
                 if (!UserProperties.canCarry(literal.text())) {
                     return onlyPresent(name, "RocketMQ cannot carry this text");
                 }
                 Kind kind = i == 0 ? Kind.STARTSWITH : i == parts.size() - 1 ? Kind.ENDSWITH : Kind.CONTAINS;
-                tests.add(PropertyTest.part(name, kind, literal.text(), holds));
+                tests.add(PropertyCondition.part(name, kind, literal.text(), holds));
             }
         }
         if (tests.size() == 1 && !parts.contains(LikePattern.ANY_ONE)) {
@@ -135,7 +135,7 @@ final class RocketDialect implements Dialect<PropertyTest> {
         return holds && !tests.isEmpty() ? new Translation<>(Filter.allOf(tests), why) : onlyPresent(name, why);
     }
 
-    private static Translation<PropertyTest> onlyPresent(String name, String why) {
-        return new Translation<>(PropertyTest.present(name), why);
+    private static Translation<PropertyCondition> onlyPresent(String name, String why) {
+        return new Translation<>(PropertyCondition.present(name), why);
     }
 }

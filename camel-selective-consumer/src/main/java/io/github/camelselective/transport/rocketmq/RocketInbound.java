@@ -1,32 +1,75 @@
 package io.github.camelselective.transport.rocketmq;
 
 import io.github.camelselective.guard.Delivery;
-import io.github.camelselective.transport.BodyOnce;
-import io.github.camelselective.transport.GateInbound;
-import org.apache.camel.CamelContext;
+import io.github.camelselective.transport.ControlHeaders;
+import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.Place;
+import org.apache.camel.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
 import org.apache.camel.component.rocketmq.RocketMQMessageConverter;
+import org.apache.rocketmq.common.message.MessageConst;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
 
-/** One delivery. To a selector, its names are case-sensitive, and the tag header is the native tag. */
-final class RocketInbound extends BodyOnce implements GateInbound {
-    private final MessageExt message;
-    private final RocketSetup setup;
-    private final Listener listener;
-    private Listener.Result afterFailure = Listener.Result.RETRY;
+/** What a delivered message and a parked copy have in common. Either stays where it is until it is acknowledged. */
+abstract class RocketInbound implements Inbound {
+    /** What all messages of a consumer share. */
+    record Context(RocketSetup setup, Consumer consumer, DeadLetters letters) {}
 
-    RocketInbound(MessageExt message, RocketSetup setup, Listener listener) {
+    private final Context context;
+    private final RocketSetup setup;
+    private final MessageExt message;
+    private final Position position;
+    private final Delivery delivery;
+
+    /** Takes the message as it first arrived, and where it arrived from. */
+    RocketInbound(Context context, MessageExt message, Position position) {
+        this.context = context;
+        this.setup = context.setup();
         this.message = message;
-        this.setup = setup;
-        this.listener = listener;
+        this.position = position;
+        this.delivery = Delivery.of(new RocketView(message, setup.tagHeader()));
     }
 
-    void fill(org.apache.camel.Message in) {
-        in.setBody(message.getBody());
+    @Override
+    public Delivery delivery() {
+        return delivery;
+    }
+
+    @Override
+    public String origin() {
+        return setup.group();
+    }
+
+    @Override
+    public @Nullable String orderKey() {
+        if (!setup.source().options().isOrdered()) {
+            return null;
+        }
+        String key = message.getProperty(MessageConst.PROPERTY_SHARDING_KEY);
+        return key == null ? position.queue().toString() : "key " + key;
+    }
+
+    @Override
+    public void run(Processor processor) throws Exception {
+        Exchange exchange = context.consumer().createExchange(false);
+        try {
+            fill(exchange.getIn());
+            processor.process(exchange);
+        } finally {
+            context.consumer().releaseExchange(exchange, false);
+        }
+    }
+
+    private void fill(Message in) {
+        byte[] body = message.getBody();
+        in.setBody(body == null ? null : body.clone());
         in.setMessageId(message.getMsgId());
         message.getProperties().forEach((name, value) -> {
             if (!UserProperties.isReserved(name)
-                    && !UserProperties.isCamels(name)
+                    && !ControlHeaders.isControl(name)
                     && !name.equalsIgnoreCase(setup.tagHeader())) {
                 in.setHeader(name, value);
             }
@@ -38,40 +81,13 @@ final class RocketInbound extends BodyOnce implements GateInbound {
     }
 
     @Override
-    public @Nullable Object header(String name) {
-        return name.equals(setup.tagHeader()) ? message.getTags() : message.getProperty(name);
-    }
-
-    @Override
-    protected @Nullable Object rawBody() {
-        return message.getBody();
-    }
-
-    /** It gives no count of attempts: a dead letter keeps its count, and would never enter a route that replays it. */
-    @Override
-    public Delivery delivery() {
-        return Delivery.of(this);
-    }
-
-    @Override
-    public boolean failed(Throwable cause) {
-        if (isCutOff()) {
-            afterFailure = Listener.Result.LEAVE;
-        } else if (message.getReconsumeTimes() >= setup.source().options().getMaxDeliveries() - 1) {
-            afterFailure = Listener.Result.DEAD_LETTER;
+    public void copyTo(Place place) throws Exception {
+        if (!(place instanceof Place.Parked parked)) {
+            throw new IllegalArgumentException("A consumer group has no place for " + place);
         }
-        return afterFailure != Listener.Result.DEAD_LETTER;
+        context.letters().park(message, position, parked.note());
     }
 
-    Listener.Result afterFailure() {
-        // A stop interrupts the wait for a route on another thread, and the gate has then reported nothing.
-        return isCutOff() ? Listener.Result.LEAVE : afterFailure;
-    }
-
-    /** When its shutdown times out, Camel rejects the exchanges of all routes before it stops their consumers. */
-    private boolean isCutOff() {
-        CamelContext context = setup.source().context();
-        return listener.isStopping()
-                || (context.isStopping() && context.getShutdownStrategy().isForceShutdown());
-    }
+    @Override
+    public void giveBack() {}
 }

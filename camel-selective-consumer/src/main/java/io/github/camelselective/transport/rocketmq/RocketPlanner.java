@@ -25,7 +25,7 @@ final class RocketPlanner {
     private static final int LONGEST_SQL = 8_192;
 
     private static final int DEEPEST_SQL = 20;
-    private static final Budget<PropertyTest> BUDGET =
+    private static final Budget<PropertyCondition> BUDGET =
             new Budget<>(test -> test.sql().length() + " AND ".length());
 
     /** What the broker is asked for, and the same in words. */
@@ -51,7 +51,7 @@ final class RocketPlanner {
 
     /** For a broker that takes SQL. */
     Subscription best() {
-        Pushdown<PropertyTest> ours = NumericOrder.makeSafe(project(dialect));
+        Pushdown<PropertyCondition> ours = NumericOrder.makeSafe(project(dialect));
         List<String> warnings = new ArrayList<>();
         if (ours.filter().isNone()) {
             warnings.add("The selector matches no message. Every RocketMQ property is text, which strictTypes=true"
@@ -60,8 +60,8 @@ final class RocketPlanner {
         if (own.sql() == null && onlyTags(ours.filter())) {
             return byTags(ours, warnings);
         }
-        Filter<PropertyTest> filter = own.tagFilter().and(ours.filter());
-        String sql = PropertyTest.sql(filter);
+        Filter<PropertyCondition> filter = own.tagFilter().and(ours.filter());
+        String sql = PropertyCondition.sql(filter);
         if (own.sql() != null) {
             sql = "(" + own.sql() + ")" + (filter.isAll() ? "" : " AND " + sql);
         }
@@ -75,26 +75,26 @@ final class RocketPlanner {
                     "subscribeSql cannot be applied: " + why + ".",
                     "Write the condition in sql, which the consumer can decide.");
         }
-        Pushdown<PropertyTest> ours = project(atom -> {
-            Dialect.Translation<PropertyTest> translation = dialect.translate(atom);
+        Pushdown<PropertyCondition> ours = project(atom -> {
+            Dialect.Translation<PropertyCondition> translation = dialect.translate(atom);
             return onlyTags(translation.filter()) ? translation : Dialect.Translation.local(why);
         });
         return byTags(ours, List.of("No SQL is pushed, only tags: " + why + "."));
     }
 
-    private Pushdown<PropertyTest> project(Dialect<PropertyTest> onto) {
+    private Pushdown<PropertyCondition> project(Dialect<PropertyCondition> onto) {
         Selector selector = setup.source().selection().selector();
         String whyNot = setup.source().whyNoPushdown();
         if (whyNot != null) {
             return Pushdown.nothing(selector, whyNot);
         }
-        Pushdown<PropertyTest> whole = Planner.plan(selector, onto);
+        Pushdown<PropertyCondition> whole = Planner.plan(selector, onto);
         return whole.widenedTo(
                 BUDGET.fit(whole.filter(), LONGEST_SQL, DEEPEST_SQL), "it is too large for a subscription");
     }
 
-    private Subscription byTags(Pushdown<PropertyTest> ours, List<String> warnings) {
-        Filter<PropertyTest> filter = own.tagFilter().and(ours.filter());
+    private Subscription byTags(Pushdown<PropertyCondition> ours, List<String> warnings) {
+        Filter<PropertyCondition> filter = own.tagFilter().and(ours.filter());
         Set<String> tags = tags(filter);
         if (tags.isEmpty() && !filter.isAll()) {
             return byTags(ours.widenedTo(Filter.all(), "no tag satisfies it"), warnings);
@@ -105,27 +105,27 @@ final class RocketPlanner {
                 plan(tags.isEmpty() ? null : "tags " + expression, filter, ours, warnings));
     }
 
-    private static boolean onlyTags(Filter<PropertyTest> filter) {
-        return filter instanceof Filter.Test<PropertyTest> leaf
+    private static boolean onlyTags(Filter<PropertyCondition> filter) {
+        return filter instanceof Filter.Test<PropertyCondition> leaf
                 ? leaf.test().isTagList()
                 : filter.terms().stream().allMatch(RocketPlanner::onlyTags);
     }
 
     /** The tags that pass a filter of tag lists. */
-    private static Set<String> tags(Filter<PropertyTest> filter) {
-        if (filter instanceof Filter.Test<PropertyTest> leaf) {
+    private static Set<String> tags(Filter<PropertyCondition> filter) {
+        if (filter instanceof Filter.Test<PropertyCondition> leaf) {
             return new LinkedHashSet<>(leaf.test().values());
         }
         Set<String> tags = new LinkedHashSet<>();
         filter.terms().forEach(term -> tags.addAll(tags(term)));
-        if (filter instanceof Filter.And<PropertyTest>) {
+        if (filter instanceof Filter.And<PropertyCondition>) {
             filter.terms().forEach(term -> tags.retainAll(tags(term)));
         }
         return tags;
     }
 
     private Plan plan(
-            @Nullable String pushed, Filter<PropertyTest> filter, Pushdown<PropertyTest> ours, List<String> warnings) {
+            @Nullable String pushed, Filter<PropertyCondition> filter, Pushdown<PropertyCondition> ours, List<String> warnings) {
         Source source = setup.source();
         // subscribeTags and subscribeSql are no part of the selector, so they do not meet pushdown=required.
         boolean unmet = source.options().getPushdown() == PushdownMode.REQUIRED
@@ -142,8 +142,8 @@ final class RocketPlanner {
                 warnings);
     }
 
-    private boolean passes(PropertyTest test, MessageView message) {
-        String header = test.property().equals(PropertyTest.TAGS) ? setup.tagHeader() : test.property();
+    private boolean passes(PropertyCondition test, MessageView message) {
+        String header = test.property().equals(PropertyCondition.TAGS) ? setup.tagHeader() : test.property();
         return test.passes(UserProperties.text(message.header(header)));
     }
 }

@@ -1,6 +1,7 @@
 package io.github.camelselective.transport.rocketmq;
 
 import io.github.camelselective.selector.text.Printable;
+import io.github.camelselective.transport.ControlHeaders;
 import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.camel.CamelExchangeException;
@@ -67,7 +68,7 @@ final class RocketProducer extends DefaultProducer {
         for (Map.Entry<String, Object> header : in.getHeaders().entrySet()) {
             String name = header.getKey();
             String text = UserProperties.text(header.getValue());
-            if (text == null || UserProperties.isCamels(name) || name.equalsIgnoreCase(setup.tagHeader())) {
+            if (text == null || ControlHeaders.isControl(name) || name.equalsIgnoreCase(setup.tagHeader())) {
                 continue;
             }
             if (UserProperties.isReserved(name) || name.isEmpty()) {
@@ -121,7 +122,7 @@ final class RocketProducer extends DefaultProducer {
         DefaultMQProducer running = client;
         client = null;
         if (running != null) {
-            QuickShutdown.run(running.getDefaultMQProducerImpl().getMqClientFactory(), running::shutdown);
+            Disconnect.after(running::shutdown, running.getDefaultMQProducerImpl().getMqClientFactory());
         }
         super.doStop();
     }

@@ -28,7 +28,7 @@ record RocketSetup(Source source, RocketMQEndpoint endpoint) {
         setup.refuseOurs("unclaimedQueue", "To keep what the route skips, set discardTo.");
         try {
             Validators.checkGroup(setup.group());
-            // The client takes a longer group, and then fails for ever to dead-letter an ordered message.
+            // The client takes a longer group, but a message is parked by way of the retry topic.
             Validators.checkTopic(MixAll.getRetryTopic(setup.group()));
         } catch (MQClientException e) {
             throw new SetupException(

@@ -40,7 +40,7 @@ final class SqlProbe {
         } catch (RemotingException | MQClientException e) {
             throw setup.cannotReach(e);
         } finally {
-            QuickShutdown.run(probe.api, probe.api::shutdown);
+            Disconnect.inBackground(probe.api::shutdown);
         }
     }
 

@@ -3,7 +3,6 @@ package io.github.camelselective.transport.rocketmq;
 import io.github.camelselective.selector.eval.Values;
 import java.lang.reflect.Field;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 import org.apache.rocketmq.common.message.MessageConst;
 import org.apache.rocketmq.common.message.MessageDecoder;
@@ -33,12 +32,6 @@ final class UserProperties {
     /** Whether RocketMQ gives the name a meaning, and may add or change the property on the way. */
     static boolean isReserved(String name) {
         return RESERVED.contains(name) || name.startsWith(MessageConst.PROPERTY_TRANSIENT_PREFIX);
-    }
-
-    /** Camel's own headers choose topics, files and methods, so they neither leave with a message nor come from one. */
-    static boolean isCamels(String name) {
-        String lower = name.toLowerCase(Locale.ROOT);
-        return lower.startsWith("camel") || lower.startsWith("org.apache.camel.");
     }
 
     /** The value as a property, or null when it has no such form. The broker drops an empty one. */

@@ -4,27 +4,20 @@ import static io.github.camelselective.Routes.await;
 import static io.github.camelselective.testkit.Ledger.NOWHERE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelselective.testkit.Ledger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.camel.Exchange;
-import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
-import org.apache.rocketmq.common.MixAll;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.rocketmq.client.ClientConfig;
+import org.apache.rocketmq.client.impl.MQClientManager;
+import org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class RocketDeliveryTest extends OnRocket {
-    private static String id(Exchange exchange) {
-        return exchange.getIn().getHeader(Ledger.ID, String.class);
-    }
-
     @Test
     void theStepsOfEachOrderStayInSequenceThroughASelectorAndAFailure() throws Exception {
         rocket.broker().createTopic(name, 4);
@@ -55,26 +48,6 @@ class RocketDeliveryTest extends OnRocket {
                 .hasSize(4);
     }
 
-    @ParameterizedTest
-    @CsvSource({"false, 1", "false, 2", "true, 1", "true, 2"})
-    void aFailingMessageIsTriedMaxDeliveriesTimesAndThenDeadLettered(boolean ordered, int max) throws Exception {
-        AtomicInteger runs = new AtomicInteger();
-        routes.consume("a", member() + "tags=paid&ordered=" + ordered + "&maxDeliveries=" + max, exchange -> {
-            if (id(exchange).equals("m1")) {
-                runs.incrementAndGet();
-                throw new IllegalStateException("always");
-            }
-        });
-
-        publish("dead", Map.of("tag", "paid"));
-        publish("a", Map.of("tag", "paid"));
-
-        rocket.deadLetters(name, 1).forEach(id -> ledger.record("dead", id));
-        assertArrived("a");
-        assertThat(runs).hasValue(max);
-        assertThat(routes.counts("a")).extracting("retried", "failed").containsExactly(max - 1L, 1L);
-    }
-
     @Test
     void anotherGroupCanReplayTheDeadLetters() throws Exception {
         routes.add(builder -> builder.from(member() + "maxDeliveries=1").markRollbackOnly());
@@ -84,21 +57,6 @@ class RocketDeliveryTest extends OnRocket {
         routes.consume("replay", rocket.uri("%DLQ%" + name) + "maxDeliveries=1&tags=paid&consumerGroup=replay" + name);
 
         assertArrived("replay");
-    }
-
-    @Test
-    void aDeadLettersEarlierAttemptsCountInTheGroupThatReplaysIt() throws Exception {
-        routes.add(builder -> builder.from(member() + "maxDeliveries=2").markRollbackOnly());
-        publish(NOWHERE, Map.of());
-        rocket.deadLetters(name, 1);
-        AtomicInteger runs = new AtomicInteger();
-
-        routes.add(builder -> builder.from(rocket.uri("%DLQ%" + name) + "maxDeliveries=4&consumerGroup=replay" + name)
-                .process(exchange -> runs.incrementAndGet())
-                .markRollbackOnly());
-
-        assertThat(rocket.deadLetters("replay" + name, 1)).containsExactly("m1");
-        assertThat(runs).hasValue(2);
     }
 
     @Test
@@ -121,31 +79,31 @@ class RocketDeliveryTest extends OnRocket {
     @Test
     @SuppressWarnings("deprecation") // Nothing else leads to the client's fetched messages.
     void aSlowRouteIsNotTakenForAFailedOne() throws Exception {
-        publish("a", Map.of());
-        DefaultMQPushConsumer client = new DefaultMQPushConsumer(name);
-        client.setNamesrvAddr(rocket.broker().address());
-        client.setMaxReconsumeTimes(0);
-        client.subscribe(name, "*");
-        Listener listener = new Listener(client, (message, from) -> {
+        AtomicLong sentBack = new AtomicLong();
+        routes.consume("a", member() + "tags=*", exchange -> {
+            String id = rocket.broker()
+                    .controller()
+                    .getConsumerManager()
+                    .getConsumerGroupInfo(name)
+                    .getAllClientId()
+                    .get(0);
+            ClientConfig same = new ClientConfig();
+            same.setInstanceName(id.substring(id.indexOf('@') + 1));
+            DefaultMQPushConsumerImpl client = (DefaultMQPushConsumerImpl) MQClientManager.getInstance()
+                    .getOrCreateMQClientInstance(same)
+                    .selectConsumer(name);
             // What the client's timer does, with a timeout that every message has passed.
-            client.setConsumeTimeout(-1);
-            client.getDefaultMQPushConsumerImpl()
-                    .getRebalanceImpl()
-                    .getProcessQueueTable()
-                    .values()
-                    .forEach(fetched -> fetched.cleanExpiredMsg(client));
-            ledger.record("a", message.getProperty(Ledger.ID));
-            return Listener.Result.DONE;
+            client.getDefaultMQPushConsumer().setConsumeTimeout(-1);
+            client.getRebalanceImpl().getProcessQueueTable().values().forEach(fetched -> {
+                long before = fetched.getMsgCount().get();
+                fetched.cleanExpiredMsg(client.getDefaultMQPushConsumer());
+                sentBack.addAndGet(before - fetched.getMsgCount().get());
+            });
         });
-        listener.register(false);
-        client.start();
-        try {
-            assertArrived("a");
-        } finally {
-            listener.stop();
-        }
 
-        assertThat(rocket.broker().controller().getTopicConfigManager().containsTopic(MixAll.getDLQTopic(name)))
-                .isFalse();
+        publish("a", Map.of());
+
+        assertArrived("a");
+        assertThat(sentBack).hasValue(0);
     }
 }

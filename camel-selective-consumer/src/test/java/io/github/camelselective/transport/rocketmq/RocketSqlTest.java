@@ -63,14 +63,14 @@ class RocketSqlTest {
     private int withheld;
     private int thrown;
 
-    private static Filter<PropertyTest> pushed(Selector selector) {
+    private static Filter<PropertyCondition> pushed(Selector selector) {
         return NumericOrder.makeSafe(Planner.plan(selector, new RocketDialect("tag")))
                 .filter();
     }
 
     private void check(Selector selector, List<Map<String, Object>> messages) throws Exception {
-        Filter<PropertyTest> filter = pushed(selector);
-        String sql = PropertyTest.sql(filter);
+        Filter<PropertyCondition> filter = pushed(selector);
+        String sql = PropertyCondition.sql(filter);
         Expression engine = SelectorParser.parse(sql);
         var predicted = Plan.through(filter, (test, message) -> test.passes((String) message.header(test.property())));
         for (Map<String, Object> message : messages) {
@@ -144,6 +144,6 @@ class RocketSqlTest {
             MAX_OFFSET > 1 AND r = 'b'           | (r = 'b')
             """)
     void writesOnlyWhatTheBrokerReadsRightly(String sql, String expected) {
-        assertThat(PropertyTest.sql(pushed(Selector.parse(sql)))).isEqualTo(expected);
+        assertThat(PropertyCondition.sql(pushed(Selector.parse(sql)))).isEqualTo(expected);
     }
 }

@@ -4,7 +4,6 @@ import static io.github.camelselective.Routes.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelselective.Routes;
-import io.github.camelselective.component.SelectiveComponent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -100,8 +99,7 @@ class RocketStopTest extends OnRocket {
             @Override
             protected void shutdownRoutesNow(List<RouteStartupOrder> order) {
                 forced.countDown();
-                await().until(() -> context.getComponent("selective", SelectiveComponent.class).counts().stream()
-                        .anyMatch(counts -> counts.retried() + counts.failed() > 0));
+                await().until(() -> context.getInflightRepository().size() == 0);
                 super.shutdownRoutesNow(order);
             }
         }));

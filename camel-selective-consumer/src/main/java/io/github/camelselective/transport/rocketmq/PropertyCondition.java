@@ -8,13 +8,13 @@ import org.apache.rocketmq.common.message.MessageConst;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One test of RocketMQ's SQL92.
+ * One condition of RocketMQ's SQL92.
  *
- * @param values texts, or for a numeric test one {@code double} as Java prints it
- * @param holds whether it is the plain test, or else its {@code NOT} form. A missing property passes neither, except
+ * @param values texts, or for a numeric condition one {@code double} as Java prints it
+ * @param holds whether it is the plain condition, or else its {@code NOT} form. A missing property passes neither, except
  *     {@code IS NULL}
  */
-record PropertyTest(String property, Kind kind, List<String> values, boolean holds) {
+record PropertyCondition(String property, Kind kind, List<String> values, boolean holds) {
     static final String TAGS = MessageConst.PROPERTY_TAGS;
 
     enum Kind {
@@ -31,24 +31,24 @@ record PropertyTest(String property, Kind kind, List<String> values, boolean hol
         GE
     }
 
-    static Filter<PropertyTest> isNull(String property, boolean holds) {
-        return Filter.of(new PropertyTest(property, Kind.NULL, List.of(), holds));
+    static Filter<PropertyCondition> isNull(String property, boolean holds) {
+        return Filter.of(new PropertyCondition(property, Kind.NULL, List.of(), holds));
     }
 
-    static Filter<PropertyTest> present(String property) {
+    static Filter<PropertyCondition> present(String property) {
         return isNull(property, false);
     }
 
-    static Filter<PropertyTest> in(String property, List<String> texts, boolean holds) {
-        return Filter.of(new PropertyTest(property, Kind.IN, texts, holds));
+    static Filter<PropertyCondition> in(String property, List<String> texts, boolean holds) {
+        return Filter.of(new PropertyCondition(property, Kind.IN, texts, holds));
     }
 
-    static Filter<PropertyTest> part(String property, Kind kind, String text, boolean holds) {
-        return Filter.of(new PropertyTest(property, kind, List.of(text), holds));
+    static Filter<PropertyCondition> part(String property, Kind kind, String text, boolean holds) {
+        return Filter.of(new PropertyCondition(property, kind, List.of(text), holds));
     }
 
     /** The broker parses a value as the literal's type, and only a double takes every number. */
-    static Filter<PropertyTest> number(String property, Comparison operator, double value) {
+    static Filter<PropertyCondition> number(String property, Comparison operator, double value) {
         return part(property, Kind.valueOf(operator.name()), Double.toString(value), true);
     }
 
@@ -116,17 +116,17 @@ record PropertyTest(String property, Kind kind, List<String> values, boolean hol
     }
 
     /** The filter in brackets, inside which the broker's parser cannot stop silently at an unknown word. */
-    static String sql(Filter<PropertyTest> filter) {
-        if (filter instanceof Filter.Test<PropertyTest> leaf) {
+    static String sql(Filter<PropertyCondition> filter) {
+        if (filter instanceof Filter.Test<PropertyCondition> leaf) {
             return "(" + leaf.test().sql() + ")";
         }
         if (filter.terms().isEmpty()) {
             return filter.isAll() ? "(1 = 1)" : "(1 = 0)";
         }
         return filter.terms().stream()
-                .map(term -> term instanceof Filter.Test<PropertyTest> leaf
+                .map(term -> term instanceof Filter.Test<PropertyCondition> leaf
                         ? leaf.test().sql()
                         : sql(term))
-                .collect(Collectors.joining(filter instanceof Filter.And<PropertyTest> ? " AND " : " OR ", "(", ")"));
+                .collect(Collectors.joining(filter instanceof Filter.And<PropertyCondition> ? " AND " : " OR ", "(", ")"));
     }
 }

@@ -1,0 +1,143 @@
+package io.github.camelselective.transport.rocketmq;
+
+import io.github.camelselective.guard.ParkReason;
+import io.github.camelselective.transport.ParkedCursor;
+import io.github.camelselective.transport.ParkedMessage;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.apache.rocketmq.common.message.MessageQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through the dead letters of all brokers. Each copy belongs to the member that has its original's queue. */
+final class RocketCursor implements ParkedCursor {
+    private final RocketInbound.Context context;
+    private final GroupClient client;
+    private final DeadLetters letters;
+    private final Set<String> streaks;
+    private final Set<MessageQueue> ownAtOpening;
+    private final List<Reader> readers = new ArrayList<>();
+
+    RocketCursor(RocketInbound.Context context, GroupClient client, Scan scan) throws Exception {
+        this.context = context;
+        this.client = client;
+        this.letters = context.letters();
+        this.streaks = scan.streaks();
+        // Before the marks are read: those of a queue that comes later may still be missing.
+        this.ownAtOpening = client.ownQueues();
+        if (scan.reason() == ParkReason.FAILED) {
+            letters.refreshMarks();
+            for (String broker : client.brokers()) {
+                readers.add(new Reader(
+                        broker, streaks.isEmpty() ? letters.topic().end(broker) : letters.endOf(broker, streaks)));
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Parked next() throws Exception {
+        Reader from = null;
+        MessageExt oldest = null;
+        for (Reader reader : readers) {
+            MessageExt copy = reader.peek();
+            if (copy != null && (oldest == null || copy.getStoreTimestamp() < oldest.getStoreTimestamp())) {
+                from = reader;
+                oldest = copy;
+            }
+        }
+        if (from == null || oldest == null) {
+            return null;
+        }
+        from.fetched.removeFirst();
+        long offset = from.offset++;
+        ParkedMessage message = new ParkedMessage(
+                DeadLetters.idOf(oldest), oldest.getTopic(), CopyFormat.headers(oldest), oldest.getBody());
+        Position origin = CopyFormat.restore(oldest);
+        Copy copy = new Copy(oldest, origin, offset);
+        return new Parked(message, copy, copy.isOurs());
+    }
+
+    @Override
+    public void close() {
+        readers.clear();
+    }
+
+    /** The copies on one broker. */
+    private final class Reader {
+        final String broker;
+        final long end;
+        final Deque<MessageExt> fetched = new ArrayDeque<>();
+        long offset;
+
+        Reader(String broker, long end) {
+            this.broker = broker;
+            this.end = end;
+        }
+
+        /** Moves on to the next copy that is wanted and not removed, which is then the first of {@link #fetched}. */
+        @Nullable
+        MessageExt peek() throws Exception {
+            while (true) {
+                offset = streaks.isEmpty() ? offset : letters.nextOf(broker, streaks, offset);
+                if (offset >= end) {
+                    return null;
+                }
+                fetched.removeIf(copy -> copy.getQueueOffset() < offset);
+                MessageExt copy = fetched.peekFirst();
+                if (copy == null) {
+                    SideTopic.Batch batch = letters.topic().read(broker, offset);
+                    if (batch.next() <= offset) {
+                        offset = end;
+                    } else if (batch.messages().isEmpty()) {
+                        offset = batch.next();
+                    }
+                    fetched.addAll(batch.messages());
+                } else if (copy.getQueueOffset() == offset && !letters.isRemoved(DeadLetters.idOf(copy))) {
+                    return copy;
+                } else {
+                    letters.forget(broker, offset++);
+                }
+            }
+        }
+    }
+
+    private final class Copy extends RocketInbound {
+        private final String id;
+        private final String broker;
+        private final long offset;
+        private final MessageQueue queue;
+
+        Copy(MessageExt restored, Position origin, long offset) {
+            super(context, restored, origin);
+            this.id = DeadLetters.idOf(restored);
+            this.broker = restored.getBrokerName();
+            this.offset = offset;
+            this.queue = client.replayingQueue(origin.queue());
+        }
+
+        boolean isOurs() {
+            return ownAtOpening.contains(queue) && client.fetched(queue) != null;
+        }
+
+        @Override
+        public String id() {
+            return id;
+        }
+
+        @Override
+        public void keepAlive() {
+            if (!isOurs()) {
+                throw new CancellationException("Another member has the queue now");
+            }
+        }
+
+        @Override
+        public void acknowledge() throws Exception {
+            letters.remove(broker, offset, id);
+        }
+    }
+}
