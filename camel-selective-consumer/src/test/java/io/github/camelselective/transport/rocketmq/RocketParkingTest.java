@@ -20,6 +20,8 @@ import org.apache.camel.health.HealthCheck;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.common.TopicConfig;
+import org.apache.rocketmq.common.compression.CompressionType;
+import org.apache.rocketmq.common.compression.CompressorFactory;
 import org.apache.rocketmq.common.constant.PermName;
 import org.apache.rocketmq.common.stats.Stats;
 import org.junit.jupiter.api.Test;
@@ -72,7 +74,8 @@ class RocketParkingTest extends OnRocket {
 
         Copy copy = awaitParked(1).get(0);
         assertThat(copy.id()).isEqualTo("m1");
-        assertThat(copy.body()).isEqualTo(body);
+        assertThat(CompressorFactory.getCompressor(CompressionType.ZLIB).decompress(copy.body()))
+                .isEqualTo(body);
         assertThat(copy.headers())
                 .containsAllEntriesOf(Map.of(
                         "TAGS", "paid",
@@ -89,6 +92,7 @@ class RocketParkingTest extends OnRocket {
     /** The samples are what users have stored, so they never change. */
     @Test
     void aStoredJournalAndItsCopiesOpen() throws Exception {
+        String body = "compressed ".repeat(1_000);
         store(deadLetters, "from an earlier release", ledger.expect(Ledger.NOWHERE, Map.of("RETRY_TOPIC", name)));
         for (String streak : List.of("open1", "open1", "closed2")) {
             Map<String, Object> copy = new HashMap<>(Map.of(
@@ -101,7 +105,7 @@ class RocketParkingTest extends OnRocket {
                     "selectiveParkedAt", "1700000000000",
                     "selectivePosition", name + ":0:41@test",
                     "selectiveWas_TTL", "7"));
-            store(deadLetters, "body", ledger.expect(runs.incrementAndGet() == 2 ? "a" : Ledger.NOWHERE, copy));
+            store(deadLetters, body, ledger.expect(runs.incrementAndGet() == 2 ? "a" : Ledger.NOWHERE, copy));
         }
         await().until(() -> rocket.broker().stored(deadLetters).size() == 4);
         long removed = rocket.broker().stored(deadLetters).get(1).getCommitLogOffset();
@@ -116,14 +120,16 @@ class RocketParkingTest extends OnRocket {
         await().until(() -> kind.journal(name).size() == 5);
         Map<String, Object> seen = new ConcurrentHashMap<>();
 
-        routes.consume("a", member() + "tags=paid&sql=TTL = 7 AND RETRY_TOPIC IS NULL", exchange -> exchange.getIn()
-                .getHeaders()
-                .forEach((header, value) -> seen.put(header, String.valueOf(value))));
+        routes.consume("a", member() + "tags=paid&sql=TTL = 7 AND RETRY_TOPIC IS NULL", exchange -> {
+            exchange.getIn().getHeaders().forEach((header, value) -> seen.put(header, String.valueOf(value)));
+            seen.put("body", exchange.getIn().getBody(String.class));
+        });
 
         await().until(() -> kind.journal(name).lastIndexOf("clear outages+") > 1);
         assertArrived("a");
         assertThat(kind.parked(name)).extracting(Copy::id).containsExactly("m1", "m4");
         assertThat(seen)
+                .containsEntry("body", body)
                 .containsEntry(RocketMQConstants.TOPIC, name)
                 .containsEntry(RocketMQConstants.KEY, "k1")
                 .containsEntry(RocketMQConstants.QUEUE_OFFSET, "41");
@@ -140,8 +146,11 @@ class RocketParkingTest extends OnRocket {
                     ledger.expect(place, Map.of("tag", "paid", "RETRY_TOPIC", name, "RECONSUME_TIME", 15)));
         }
 
-        routes.consume("a", uri, exchange -> assertThat(exchange.getIn().getBody(String.class))
-                .isEqualTo("a"));
+        routes.consume("a", uri, exchange -> {
+            if (exchange.getIn().getBody(String.class).equals("failed")) {
+                target(exchange);
+            }
+        });
 
         Copy copy = awaitParked(1).get(0);
         ledger.record("failed", copy.id());
@@ -243,7 +252,7 @@ class RocketParkingTest extends OnRocket {
 
         awaitParked(0);
         assertArrived("a");
-        assertThat(routes.counts("one").selected()).isEqualTo(6);
+        await().untilAsserted(() -> assertThat(routes.counts("one").selected()).isEqualTo(6));
         List<Integer> numbers = ledger.arrivals().stream()
                 .map(id -> Integer.valueOf(id.substring(1)))
                 .toList();
