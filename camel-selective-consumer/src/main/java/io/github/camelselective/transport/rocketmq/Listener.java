@@ -145,10 +145,12 @@ final class Listener {
         client.resume();
     }
 
-    void stop() throws InterruptedException {
+    void stop() {
         suspend();
         try {
             suspects.leaveAll(GRACE_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         } finally {
             group.shutdown();
         }
