@@ -89,8 +89,7 @@ class ArchitectureTest {
                 .resideInAPackage(broker + "..")
                 .should()
                 .accessTargetWhere(target(owner(assignableTo(SelectiveOptions.class)))
-                        .and(target(nameMatching(
-                                "get(MaxDeliveries|OnFailure|RetryDelay|MaxRetryDelay|OutageAfter)"))))
+                        .and(target(nameMatching("get(MaxDeliveries|OnFailure|RetryDelay|MaxRetryDelay|OutageAfter)"))))
                 .orShould()
                 .dependOnClassesThat()
                 .belongToAnyOf(Recovery.class, RetryPolicy.class, Verdict.class, Trial.class)

@@ -73,12 +73,7 @@ final class Intake {
     private static Guard guard(SelectiveEndpoint endpoint, boolean shared) {
         Selection selection = endpoint.selection();
         SelectiveOptions options = endpoint.getConfiguration();
-        Guard guard = new Guard(
-                selection.selector(),
-                shared,
-                selection.rules(),
-                options.getMaxDeliveries(),
-                options.getUnclaimedAfter());
+        Guard guard = new Guard(selection.selector(), shared, selection.rules(), options.getUnclaimedAfter());
         if (!options.isUseStamp() || selection.rules() == null || selection.rule() == null) {
             return guard;
         }

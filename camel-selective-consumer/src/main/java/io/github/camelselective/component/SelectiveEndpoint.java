@@ -8,7 +8,7 @@ import io.github.camelselective.selector.Internal;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.text.Printable;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Parking;
 import io.github.camelselective.transport.PushdownMode;
 import io.github.camelselective.transport.Selection;
 import io.github.camelselective.transport.SelectiveConstants;
@@ -179,8 +179,8 @@ public final class SelectiveEndpoint extends DefaultEndpoint implements Delegate
     }
 
     /** Internal. The messages that were parked from this endpoint's queue. */
-    public ParkingLot parkingLot() {
-        return Transports.find(getCamelContext(), wrapped).parkingLot(source(everything()));
+    public Parking parking() {
+        return Transports.find(getCamelContext(), wrapped).parking(source(everything()));
     }
 
     private static Selection everything() {

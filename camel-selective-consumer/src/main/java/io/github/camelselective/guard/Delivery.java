@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a transport knows about one delivery.
  *
- * @param failedAttempts how often the route has failed on this message
  * @param hops how often it was handed back
  * @param age how long ago it was first handed back
  * @param whyImmovable why it cannot go to another consumer, or null when it can
@@ -16,16 +15,11 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public record Delivery(
         MessageView message,
-        int failedAttempts,
         int hops,
         Duration age,
         @Nullable String whyImmovable) {
-    public Delivery(MessageView message, int hops, Duration age, @Nullable String whyImmovable) {
-        this(message, 0, hops, age, whyImmovable);
-    }
-
     /** A delivery with no history. */
     public static Delivery of(MessageView message) {
-        return new Delivery(message, 0, 0, Duration.ZERO, null);
+        return new Delivery(message, 0, Duration.ZERO, null);
     }
 }

@@ -25,7 +25,6 @@ public final class Guard {
     private final Selector selector;
     private final boolean shared;
     private final @Nullable RuleSet rules;
-    private final int maxDeliveries;
     private final Duration unclaimedAfter;
     private final Predicate<MessageView> ruledOut;
 
@@ -35,56 +34,41 @@ public final class Guard {
      * @param shared whether other consumers need what this one does not select
      * @param rules who those consumers are, if known
      */
-    public Guard(
-            Selector selector, boolean shared, @Nullable RuleSet rules, int maxDeliveries, Duration unclaimedAfter) {
-        this(selector, shared, rules, maxDeliveries, unclaimedAfter, message -> false);
+    public Guard(Selector selector, boolean shared, @Nullable RuleSet rules, Duration unclaimedAfter) {
+        this(selector, shared, rules, unclaimedAfter, message -> false);
     }
 
     private Guard(
             Selector selector,
             boolean shared,
             @Nullable RuleSet rules,
-            int maxDeliveries,
             Duration unclaimedAfter,
             Predicate<MessageView> ruledOut) {
         this.selector = selector;
         this.shared = shared;
         this.rules = rules;
-        this.maxDeliveries = maxDeliveries;
         this.unclaimedAfter = unclaimedAfter;
         this.ruledOut = ruledOut;
     }
 
     /** This guard, with a quick test that skips a message before the selector runs. A shared queue does not trust it. */
     public Guard skipping(Predicate<MessageView> ruledOut) {
-        return shared ? this : new Guard(selector, false, rules, maxDeliveries, unclaimedAfter, ruledOut);
+        return shared ? this : new Guard(selector, false, rules, unclaimedAfter, ruledOut);
     }
 
     public Outcome decide(Delivery delivery) {
-        Outcome outcome;
         try {
             if (ruledOut.test(delivery.message())) {
-                outcome = SKIP_BY_STAMP;
-            } else if (selector.matches(delivery.message())) {
-                outcome = SELECT;
-            } else if (shared) {
-                return dispose(delivery);
-            } else {
-                outcome = SKIP;
+                return SKIP_BY_STAMP;
             }
+            if (selector.matches(delivery.message())) {
+                return SELECT;
+            }
+            return shared ? dispose(delivery) : SKIP;
         } catch (UnreadableMessageException unreadable) {
             Rule owner = shared && delivery.whyImmovable() == null ? owner(delivery.message(), false) : null;
-            if (owner != null) {
-                return new Outcome.HandOn(owner);
-            }
-            outcome = new Outcome.Fail(unreadable);
+            return owner == null ? new Outcome.Fail(unreadable) : new Outcome.HandOn(owner);
         }
-        return delivery.failedAttempts() < maxDeliveries ? outcome : exhausted();
-    }
-
-    /** The outcome for a message that has used up its deliveries. */
-    public Outcome.Park exhausted() {
-        return new Outcome.Park(ParkReason.FAILED, "it used up maxDeliveries=" + maxDeliveries);
     }
 
     /** Where a message on a shared channel goes when the one who holds it will not process it. */

@@ -24,7 +24,11 @@ public record RetryPolicy(
 
     /** The pause after so many failures of one message. */
     public long pauseAfter(int failures) {
-        return (long) Math.min(maxRetryDelay, retryDelay * Math.pow(2, Math.min(failures - 1, Long.SIZE)));
+        long pause = retryDelay;
+        for (int doubled = 1; doubled < failures && pause > 0 && pause < maxRetryDelay; doubled++) {
+            pause *= 2;
+        }
+        return Math.min(pause, maxRetryDelay);
     }
 
     /** Whether the broker has delivered a message so often that it may be what ends the JVM. */

@@ -1,5 +1,5 @@
 /**
- * Internal. Decides what becomes of a delivery, and counts it. The decision is pure; a transport carries it out.
+ * Internal. Pure decisions: {@code Guard} says what becomes of a delivery, and {@code Recovery} what follows a failure.
  *
  * <p>Imports {@code selector} and {@code rules}.
  */

@@ -54,13 +54,7 @@ public interface Channel {
     }
 
     /** Creates the wrapped consumer, which passes each delivery to the pipeline. */
-    default Consumer createConsumer(Pipeline pipeline) throws Exception {
-        return createConsumer(pipeline.gate());
-    }
-
-    default Consumer createConsumer(Gate gate) throws Exception {
-        throw new UnsupportedOperationException();
-    }
+    Consumer createConsumer(Pipeline pipeline) throws Exception;
 
     /**
      * Creates what serves {@code pollEnrich} and {@code ConsumerTemplate}, in place of a consumer.

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param errorHandler takes an exchange that has failed before the route
  */
 @Internal
-public record Exits(AsyncProcessor route, AsyncProcessor errorHandler, @Nullable AsyncProcessor discard) {
+public record Exits(
+        AsyncProcessor route,
+        AsyncProcessor errorHandler,
+        @Nullable AsyncProcessor discard) {
     /** Readies the exchange of a message that is selected, unreadable or to be discarded, and picks its exit. */
     AsyncProcessor choose(Exchange exchange, Outcome outcome) {
         // The route may change the message and send it on, and the stamp would then speak of another one.

@@ -13,8 +13,15 @@ import java.util.function.LongConsumer;
 
 /** Lists and replays the messages that were parked from one channel. */
 @Internal
-public final class Parking implements ParkingLot {
+public final class Parking {
     private static final int PROGRESS_EVERY = 100;
+
+    /**
+     * What a replay did.
+     *
+     * @param expired the messages that the query wanted, and that stay parked because they have expired
+     */
+    public record Replayed(long replayed, long expired) {}
 
     private final ParkedCursor.Opener places;
     private final List<String> origins;
@@ -25,7 +32,7 @@ public final class Parking implements ParkingLot {
         this.origins = List.copyOf(origins);
     }
 
-    @Override
+    /** Shows parked messages, and consumes none. Returns warnings, such as that the broker may have cut it short. */
     public List<String> list(ParkedQuery query, Consumer<ParkedMessage> each) throws Exception {
         return visit(query, false, parked -> {
             each.accept(parked.message());
@@ -33,7 +40,12 @@ public final class Parking implements ParkingLot {
         });
     }
 
-    @Override
+    /**
+     * Returns to the queue the messages that were parked before this call. An interruption loses none.
+     *
+     * @param includeExpired whether expired messages go back too, never to expire
+     * @param progress is told the number returned so far
+     */
     public Replayed replay(ParkedQuery query, boolean includeExpired, LongConsumer progress) throws Exception {
         AtomicLong replayed = new AtomicLong();
         AtomicLong expired = new AtomicLong();
@@ -43,7 +55,8 @@ public final class Parking implements ParkingLot {
                 expired.incrementAndGet();
                 return false;
             }
-            parked.inbound().copyTo(new Place.Origin(hasExpired ? 0 : parked.message().expiry()));
+            parked.inbound()
+                    .copyTo(new Place.Origin(hasExpired ? 0 : parked.message().expiry()));
             parked.inbound().acknowledge();
             if (replayed.incrementAndGet() % PROGRESS_EVERY == 0) {
                 progress.accept(replayed.get());

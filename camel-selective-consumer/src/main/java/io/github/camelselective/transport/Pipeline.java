@@ -52,7 +52,12 @@ public final class Pipeline {
      * @param share what tells its messages from those of the others on a shared queue, or empty on an own channel
      * @param polled whether its messages go to polls, which any number of threads may make at once
      */
-    public record Owner(String place, @Nullable String routeId, @Nullable Rule rule, String share, boolean polled) {}
+    public record Owner(
+            String place,
+            @Nullable String routeId,
+            @Nullable Rule rule,
+            String share,
+            boolean polled) {}
 
     private final CamelContext context;
     private final Owner owner;
@@ -68,7 +73,8 @@ public final class Pipeline {
     private volatile @Nullable Running running;
     private volatile boolean suspended;
 
-    private record Running(Memory memory, Replays replays, @Nullable String subscriber, ExecutorService thread) {}
+    private record Running(
+            Memory memory, Replays replays, @Nullable String subscriber, ExecutorService thread) {}
 
     public Pipeline(CamelContext context, Owner owner, Selecting selecting, RetryPolicy policy) {
         this.context = context;
@@ -137,17 +143,6 @@ public final class Pipeline {
         if (current != null) {
             current.replays().lookAgain();
         }
-    }
-
-    /** For the transports that still call the gate. */
-    public Gate gate() {
-        Exits exits = selecting.exits();
-        return new Gate(
-                selecting.guard(),
-                selecting.misses(),
-                selecting.tally(),
-                new Gate.Exits(exits.route(), exits.errorHandler(), exits.discard()),
-                retrier);
     }
 
     /** Whether the message with this note is waiting for a replay. That can become true after it was parked. */
@@ -267,7 +262,9 @@ public final class Pipeline {
 
     /** Adds whose route has failed. */
     Note sign(Note note) {
-        return note.with(SelectiveConstants.RULE, owner.rule() == null ? null : owner.rule().name())
+        return note.with(
+                        SelectiveConstants.RULE,
+                        owner.rule() == null ? null : owner.rule().name())
                 .with(SelectiveConstants.SUBSCRIBER, requireNonNull(running).subscriber());
     }
 

@@ -38,8 +38,8 @@ public final class SelectiveConstants {
     public static final String STREAK = "selectiveStreak";
 
     @Metadata(
-            description = "The route and host that parked the message, where the broker has no name for the"
-                    + " subscriber.",
+            description =
+                    "The route and host that parked the message, where the broker has no name for the" + " subscriber.",
             javaType = "String")
     public static final String SUBSCRIBER = "selectiveSubscriber";
 

@@ -92,14 +92,15 @@ public final class SelectiveOptions implements Cloneable {
     @UriParam(
             label = "consumer",
             description =
-                    "Where messages that keep failing are parked. By default, the queue's name and .failed, or on SQS"
-                            + " -failed. On JetStream it is the prefix of their subjects.")
+                    "Where messages that keep failing are parked, in place of the broker's default. On NATS it is the"
+                            + " prefix of their subjects.")
     private @Nullable String failedQueue;
 
     @UriParam(
             label = "consumer",
             defaultValue = "5m",
-            description = "RabbitMQ without a rule set: how long a message is offered to other consumers.")
+            description =
+                    "RabbitMQ and in memory, without a rule set: how long a message is offered to other consumers.")
     private Duration unclaimedAfter = Duration.ofMinutes(5);
 
     @UriParam(

@@ -33,7 +33,7 @@ public interface Transport {
     }
 
     /** The messages that were parked from this source. */
-    default ParkingLot parkingLot(Source source) {
+    default Parking parking(Source source) {
         throw new SetupException(
                 "Nothing is parked from " + source.wrapped() + ".", "Name a queue, as in selective:jms:queue:orders.");
     }

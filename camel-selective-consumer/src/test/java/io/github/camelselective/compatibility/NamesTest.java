@@ -53,6 +53,11 @@ class NamesTest {
         Set<String> ours = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         ours.addAll(Catalog.section("selective", "properties").keySet());
 
+        // camel-spring-rabbitmq's option of this name is the pause between attempts too, and ours takes its place.
+        if (scheme.equals("spring-rabbitmq")) {
+            ours.remove("retryDelay");
+        }
+
         assertThat(Catalog.section(scheme, "properties").keySet()).isNotEmpty().noneMatch(ours::contains);
     }
 

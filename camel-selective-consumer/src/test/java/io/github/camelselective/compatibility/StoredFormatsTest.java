@@ -15,7 +15,7 @@ import io.github.camelselective.testkit.RabbitClient;
 import io.github.camelselective.testkit.RabbitNode;
 import io.github.camelselective.transport.ExchangeView;
 import io.github.camelselective.transport.ParkedQuery;
-import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Parking;
 import io.github.camelselective.transport.jms.Brokers;
 import jakarta.jms.MessageConsumer;
 import java.io.StringReader;
@@ -92,8 +92,7 @@ class StoredFormatsTest {
     }
 
     private void replay(String uri) throws Exception {
-        ParkingLot lot =
-                routes.context.getEndpoint(uri, SelectiveEndpoint.class).parkingLot();
+        Parking lot = routes.context.getEndpoint(uri, SelectiveEndpoint.class).parking();
         assertThat(lot.replay(ParkedQuery.ALL, false, count -> {}).replayed()).isOne();
         ledger.await("a");
         ledger.assertBalanced();
@@ -177,7 +176,10 @@ class StoredFormatsTest {
                 client.session().rollback();
             }
             Map<String, Object> note = new HashMap<>();
-            note.put("selectiveAttemptOf", UUID.nameUUIDFromBytes((name + " null " + id).getBytes(UTF_8)).toString());
+            note.put(
+                    "selectiveAttemptOf",
+                    UUID.nameUUIDFromBytes((name + " null " + id).getBytes(UTF_8))
+                            .toString());
             if (exception != null) {
                 note.put("selectiveException", exception);
             }

@@ -25,43 +25,30 @@ class GuardTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            # channel | region | rush | failed | hops | age | immovable | outcome
-            own     | TW     | false | 0 | 0  | 0   | false | select
-            own     | TW     | false | 4 | 0  | 0   | false | select
-            own     | TW     | false | 5 | 0  | 0   | false | park failed
-            own     | JP     | false | 0 | 0  | 0   | false | skip
-            own     | JP     | false | 5 | 0  | 0   | false | park failed
-            own     | BODY   | true  | 0 | 0  | 0   | false | fail
-            own     | BODY   | false | 5 | 0  | 0   | false | park failed
-            rules   | TW     | true  | 0 | 99 | 999 | true  | select
-            rules   | TW     | false | 5 | 0  | 0   | false | park failed
-            rules   | JP     | false | 0 | 0  | 0   | false | hand on jp
-            rules   | JP     | false | 9 | 99 | 999 | false | hand on jp
-            rules   | JP     | false | 0 | 0  | 0   | true  | park unclaimed
-            rules   | US     | false | 0 | 0  | 0   | false | park unclaimed
-            rules   | THEIRS | false | 0 | 0  | 0   | false | hand on reader
-            rules   | BODY   | true  | 0 | 0  | 0   | false | hand on jp
-            rules   | BODY   | true  | 0 | 0  | 0   | true  | fail
-            rules   | BODY   | false | 0 | 0  | 0   | false | fail
-            noRules | TW     | false | 0 | 99 | 999 | false | select
-            noRules | JP     | false | 9 | 0  | 0   | false | hand back
-            noRules | JP     | false | 0 | 9  | 999 | false | hand back
-            noRules | JP     | false | 0 | 99 | 299 | false | hand back
-            noRules | JP     | false | 0 | 10 | 300 | false | park unclaimed
-            noRules | JP     | false | 0 | 0  | 0   | true  | park unclaimed
-            noRules | BODY   | false | 0 | 0  | 0   | false | fail
+            # channel | region | rush | hops | age | immovable | outcome
+            own     | TW     | false | 0  | 0   | false | select
+            own     | JP     | false | 0  | 0   | false | skip
+            own     | BODY   | true  | 0  | 0   | false | fail
+            rules   | TW     | true  | 99 | 999 | true  | select
+            rules   | JP     | false | 0  | 0   | false | hand on jp
+            rules   | JP     | false | 99 | 999 | false | hand on jp
+            rules   | JP     | false | 0  | 0   | true  | park unclaimed
+            rules   | US     | false | 0  | 0   | false | park unclaimed
+            rules   | THEIRS | false | 0  | 0   | false | hand on reader
+            rules   | BODY   | true  | 0  | 0   | false | hand on jp
+            rules   | BODY   | true  | 0  | 0   | true  | fail
+            rules   | BODY   | false | 0  | 0   | false | fail
+            noRules | TW     | false | 99 | 999 | false | select
+            noRules | JP     | false | 0  | 0   | false | hand back
+            noRules | JP     | false | 9  | 999 | false | hand back
+            noRules | JP     | false | 99 | 299 | false | hand back
+            noRules | JP     | false | 10 | 300 | false | park unclaimed
+            noRules | JP     | false | 0  | 0   | true  | park unclaimed
+            noRules | BODY   | false | 0  | 0   | false | fail
             """)
-    void decides(
-            String channel,
-            String region,
-            boolean rush,
-            int failed,
-            int hops,
-            int age,
-            boolean immovable,
-            String expected) {
+    void decides(String channel, String region, boolean rush, int hops, int age, boolean immovable, String expected) {
         Guard guard = new Guard(
-                MINE, !channel.equals("own"), channel.equals("noRules") ? null : RULES, 5, Duration.ofMinutes(5));
+                MINE, !channel.equals("own"), channel.equals("noRules") ? null : RULES, Duration.ofMinutes(5));
         MessageView message = new MessageView() {
             @Override
             public Object header(String name) {
@@ -75,7 +62,7 @@ class GuardTest {
         };
 
         Outcome outcome =
-                guard.decide(new Delivery(message, failed, hops, Duration.ofSeconds(age), immovable ? "pinned" : null));
+                guard.decide(new Delivery(message, hops, Duration.ofSeconds(age), immovable ? "pinned" : null));
 
         assertThat(describe(outcome)).isEqualTo(expected);
     }

@@ -77,7 +77,8 @@ final class Scenario {
     long calmFrom() {
         long last = messages.get(messages.size() - 1).sentAt();
         last = Math.max(last, crashes.stream().mapToLong(time -> time).max().orElse(0));
-        return Math.max(last, downtimes.stream().mapToLong(Downtime::until).max().orElse(0));
+        return Math.max(
+                last, downtimes.stream().mapToLong(Downtime::until).max().orElse(0));
     }
 
     int oneOf(int... choices) {

@@ -28,8 +28,8 @@ final class Simulation {
     final List<Copy> parked = new ArrayList<>();
     private final List<Message> queue = new ArrayList<>();
     private final Set<String> journal = new HashSet<>();
-    private final PriorityQueue<Event> events = new PriorityQueue<>(
-            (a, b) -> a.at == b.at ? Long.compare(a.number, b.number) : Long.compare(a.at, b.at));
+    private final PriorityQueue<Event> events =
+            new PriorityQueue<>((a, b) -> a.at == b.at ? Long.compare(a.number, b.number) : Long.compare(a.at, b.at));
     private final Scenario scenario;
     private final Referee referee;
     private long now;

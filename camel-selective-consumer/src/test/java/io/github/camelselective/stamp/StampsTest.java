@@ -262,7 +262,7 @@ class StampsTest {
     void neverDropsAMessageFromASharedQueue() {
         Rule gold = TIERS.rules().get(0);
         Delivery delivery = Delivery.of(new Message(Map.of(), SILVER).stamped(TIERS));
-        Function<Boolean, Outcome> outcome = shared -> new Guard(gold.selector(), shared, TIERS, 5, Duration.ZERO)
+        Function<Boolean, Outcome> outcome = shared -> new Guard(gold.selector(), shared, TIERS, Duration.ZERO)
                 .skipping(new Stamps(TIERS).rulesOut(gold))
                 .decide(delivery);
 

@@ -11,6 +11,7 @@ public interface ChannelKind {
     String KEY = "key";
 
     /** A parked message, with text for each header. */
+    @SuppressWarnings("ArrayRecordComponent")
     record Copy(Map<String, String> headers, byte[] body) {
         public String id() {
             return headers.get(Ledger.ID);

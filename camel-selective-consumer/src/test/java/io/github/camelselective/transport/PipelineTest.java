@@ -46,7 +46,7 @@ class PipelineTest {
                 context,
                 new Pipeline.Owner("route 'a'", "a", null, "", false),
                 new Selecting(
-                        new Guard(selector, false, null, POLICY.maxDeliveries(), Duration.ZERO),
+                        new Guard(selector, false, null, Duration.ZERO),
                         new Exits(convert(this::route), convert(unhandled -> {}), null),
                         new Misses("route 'a'", selector, 10, true),
                         new Tally()),
@@ -138,8 +138,9 @@ class PipelineTest {
 
         outage(null);
 
-        assertThat(broker.parked).hasSize(3).allSatisfy(copy -> assertThat(copy.note)
-                .containsOnlyKeys("selectiveStreak", "selectiveReason"));
+        assertThat(broker.parked)
+                .hasSize(3)
+                .allSatisfy(copy -> assertThat(copy.note).containsOnlyKeys("selectiveStreak", "selectiveReason"));
         fails = id -> false;
         await().until(() -> processed.size() == 3);
     }
@@ -219,9 +220,11 @@ class PipelineTest {
         pipeline.deliver(message("m5", "k"));
 
         assertThat(processed).containsExactly("m4", "m5");
-        assertThat(broker.parked).hasSize(3).allSatisfy(copy -> assertThat(copy.note.get("selectiveDetail"))
-                .asString()
-                .contains("a later message of its key was processed"));
+        assertThat(broker.parked)
+                .hasSize(3)
+                .allSatisfy(copy -> assertThat(copy.note.get("selectiveDetail"))
+                        .asString()
+                        .contains("a later message of its key was processed"));
     }
 
     @Test
@@ -283,7 +286,9 @@ class PipelineTest {
 
         pipeline.deliver(broken);
 
-        assertThat(broker.parked.get(0).note.get("selectiveException")).asString().contains("corrupt header");
+        assertThat(broker.parked.get(0).note.get("selectiveException"))
+                .asString()
+                .contains("corrupt header");
         assertThat(broken.settlements).containsExactly("acknowledged");
     }
 }

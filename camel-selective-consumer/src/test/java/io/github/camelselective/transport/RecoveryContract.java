@@ -164,15 +164,18 @@ public abstract class RecoveryContract {
         ledger.await("a", Ledger.PATIENCE.plus(OUTAGE));
         // Where messages pass each other, the poison may come last, and only a success tells it from an outage.
         await().until(() -> runs.size() == 33);
-        await().pollInterval(Duration.ofMillis(300)).atMost(Ledger.PATIENCE.plus(OUTAGE.multipliedBy(2))).until(() -> {
-            if (routes.health("a").getState() == HealthCheck.State.DOWN) {
-                publish(ledger.expect(1, "a", HEALTHY));
-            }
-            return routes.counts("a").failed() >= 20;
-        });
+        await().pollInterval(Duration.ofMillis(300))
+                .atMost(Ledger.PATIENCE.plus(OUTAGE.multipliedBy(2)))
+                .until(() -> {
+                    if (routes.health("a").getState() == HealthCheck.State.DOWN) {
+                        publish(ledger.expect(1, "a", HEALTHY));
+                    }
+                    return routes.counts("a").failed() >= 20;
+                });
 
         assertThat(settle())
-                .allSatisfy(copy -> assertThat(copy.headers().get("selectiveException")).endsWith("no stock"));
+                .allSatisfy(copy ->
+                        assertThat(copy.headers().get("selectiveException")).endsWith("no stock"));
         ledger.assertBalanced();
         assertThat(runs.values()).allMatch(count -> count.get() < 40);
     }
@@ -220,7 +223,8 @@ public abstract class RecoveryContract {
         for (boolean restart : List.of(false, true)) {
             down.set(true);
             publish(ledger.expect(5, "a", HEALTHY));
-            await().pollInterval(Duration.ofMillis(100)).until(() -> kind.parked(name).size() == 5);
+            await().pollInterval(Duration.ofMillis(100))
+                    .until(() -> kind.parked(name).size() == 5);
             assertThat(routes.health("a").getState()).isEqualTo(HealthCheck.State.DOWN);
 
             if (restart) {
@@ -250,8 +254,9 @@ public abstract class RecoveryContract {
         kind.publish(name, "not JSON".getBytes(UTF_8), ledger.expect(1, Ledger.NOWHERE, Map.of("known", "yes")));
         kind.publish(name, "not JSON".getBytes(UTF_8), ledger.expect(4, "failed", HEALTHY));
 
-        assertThat(settle()).allSatisfy(copy -> assertThat(copy.headers().get("selectiveException"))
-                .contains("UnreadableMessageException"));
+        assertThat(settle())
+                .allSatisfy(copy ->
+                        assertThat(copy.headers().get("selectiveException")).contains("UnreadableMessageException"));
         await().until(() -> routes.counts("a").failed() == 5);
         assertThat(routes.health("a").getState()).isEqualTo(HealthCheck.State.UP);
         assertThat(runs.values()).hasSize(5).allMatch(count -> count.get() == 1);
@@ -318,7 +323,10 @@ public abstract class RecoveryContract {
     void aSenderCannotSetCamelsControlHeaders() throws Exception {
         List<String> forged = List.of("CamelFileName", "camelHttpUri", "CAmelExecCommandExecutable");
         Set<Object> values = ConcurrentHashMap.newKeySet();
-        consume("", exchange -> forged.forEach(header -> values.add(String.valueOf(exchange.getIn().getHeader(header)))));
+        consume(
+                "",
+                exchange -> forged.forEach(
+                        header -> values.add(String.valueOf(exchange.getIn().getHeader(header)))));
 
         publish(ledger.expect(1, "a", forged.stream().collect(Collectors.toMap(header -> header, header -> "forged"))));
 

@@ -67,10 +67,10 @@ public abstract class SharedQueueContract extends TransportContract {
         ledger.assertBalanced();
     }
 
-    protected ParkingLot parkingLot() throws Exception {
+    protected Parking parking() throws Exception {
         return routes.context
                 .getEndpoint(competitor(name) + "sql=TRUE", SelectiveEndpoint.class)
-                .parkingLot();
+                .parking();
     }
 
     @ParameterizedTest
@@ -253,8 +253,8 @@ public abstract class SharedQueueContract extends TransportContract {
         Selector us = Selector.parse("region = 'US'");
 
         List<ParkedMessage> listed = new ArrayList<>();
-        parkingLot().list(new ParkedQuery(ParkReason.UNCLAIMED, us, 3), listed::add);
-        parkingLot().list(new ParkedQuery(ParkReason.FAILED, us, 3), listed::add);
+        parking().list(new ParkedQuery(ParkReason.UNCLAIMED, us, 3), listed::add);
+        parking().list(new ParkedQuery(ParkReason.FAILED, us, 3), listed::add);
         assertThat(listed)
                 .hasSize(3)
                 .allMatch(parked -> "US".equals(parked.headers().get("region")));
@@ -265,11 +265,11 @@ public abstract class SharedQueueContract extends TransportContract {
                 competitor(name) + "sql=region = 'US'",
                 exchange -> assertThat(exchange.getIn().getHeaders().keySet())
                         .noneMatch(header -> header.startsWith("selective")));
-        assertThat(parkingLot()
+        assertThat(parking()
                         .replay(new ParkedQuery(null, us, 2), false, done -> {})
                         .replayed())
                 .isEqualTo(2);
-        assertThat(parkingLot()
+        assertThat(parking()
                         .replay(new ParkedQuery(null, us, 99), false, done -> {})
                         .replayed())
                 .isEqualTo(3);
@@ -286,7 +286,7 @@ public abstract class SharedQueueContract extends TransportContract {
         enqueue(name, ledger.expect(150, "unclaimed", US));
         await().until(() -> routes.counts("tw").unclaimed() == 150);
 
-        assertThat(parkingLot().replay(ParkedQuery.ALL, false, done -> {}).replayed())
+        assertThat(parking().replay(ParkedQuery.ALL, false, done -> {}).replayed())
                 .isEqualTo(150);
 
         await().until(() -> routes.counts("tw").unclaimed() == 300);
@@ -302,12 +302,12 @@ public abstract class SharedQueueContract extends TransportContract {
         await().until(() -> routes.counts("tw").unclaimed() == 250);
         routes.remove("tw");
 
-        assertThatThrownBy(() -> parkingLot().replay(ParkedQuery.ALL, false, done -> {
+        assertThatThrownBy(() -> parking().replay(ParkedQuery.ALL, false, done -> {
                     throw new IllegalStateException("interrupted");
                 }))
                 .hasMessage("interrupted");
         await().untilAsserted(() -> assertThat(depth(name + ".unclaimed")).isBetween(1L, 249L));
-        parkingLot().replay(ParkedQuery.ALL, false, done -> {});
+        parking().replay(ParkedQuery.ALL, false, done -> {});
 
         routes.consume("us", competitor(name) + "sql=region = 'US'");
         ledger.await("us");

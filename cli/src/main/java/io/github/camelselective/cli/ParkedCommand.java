@@ -1,8 +1,8 @@
 package io.github.camelselective.cli;
 
 import io.github.camelselective.transport.ParkedQuery;
-import io.github.camelselective.transport.ParkingLot;
-import io.github.camelselective.transport.ParkingLot.Replayed;
+import io.github.camelselective.transport.Parking;
+import io.github.camelselective.transport.Parking.Replayed;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 final class ParkedCommand {
 
     /** A mistyped queue and a mistyped selector both find nothing, which must not pass for "it is not parked". */
-    private static String whyNone(ParkingLot lot, ParkedQuery query) throws Exception {
+    private static String whyNone(Parking lot, ParkedQuery query) throws Exception {
         AtomicLong others = new AtomicLong();
         if (query.reason() != null || !query.selector().matchesEverything()) {
             lot.list(new ParkedQuery(null, ParkedQuery.ALL.selector(), 1), message -> others.incrementAndGet());

@@ -3,7 +3,7 @@ package io.github.camelselective.cli;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.github.camelselective.selector.text.Printable;
-import io.github.camelselective.transport.ParkNote;
+import io.github.camelselective.transport.Note;
 import io.github.camelselective.transport.ParkedMessage;
 import io.github.camelselective.transport.SelectiveConstants;
 import java.io.PrintWriter;
@@ -38,7 +38,7 @@ record ParkedEntry(
     static ParkedEntry of(ParkedMessage message, MatchResult.@Nullable Judge judge) {
         Map<String, Object> all = message.headers();
         Map<String, Object> own = new TreeMap<>(all);
-        own.keySet().removeAll(ParkNote.NAMES);
+        Note.NAMES.forEach(own::remove);
         return new ParkedEntry(
                 message.id(),
                 message.queue(),

@@ -5,7 +5,7 @@ import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.selector.text.Names;
 import io.github.camelselective.transport.ParkedQuery;
-import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Parking;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class ParkedOptions {
     private static final String SCHEME = "selective:";
 
     interface Action<T> {
-        T on(ParkingLot lot, ParkedQuery query) throws Exception;
+        T on(Parking lot, ParkedQuery query) throws Exception;
     }
 
     @Parameters(paramLabel = "URI", description = "The consumer's endpoint, such as selective:jms:queue:orders.")
@@ -72,7 +72,7 @@ final class ParkedOptions {
             requireTheBrokersComponent(context, wrapped);
             context.start();
             SelectiveEndpoint endpoint = context.getEndpoint(SCHEME + wrapped, SelectiveEndpoint.class);
-            return action.on(endpoint.parkingLot(), new ParkedQuery(reason, selector, limit));
+            return action.on(endpoint.parking(), new ParkedQuery(reason, selector, limit));
         }
     }
 

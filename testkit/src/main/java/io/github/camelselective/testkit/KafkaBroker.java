@@ -148,7 +148,8 @@ public final class KafkaBroker {
 
     public String setting(String topic, String name) {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-        return requireNonNull(get(admin.describeConfigs(List.of(resource)).all()).get(resource))
+        return requireNonNull(
+                        get(admin.describeConfigs(List.of(resource)).all()).get(resource))
                 .get(name)
                 .value();
     }

@@ -21,10 +21,7 @@ final class ArtemisServer {
                 .setMaxDiskUsage(-1)
                 .addAcceptorConfiguration("loopback", "tcp://" + Loopback.HOST + ":" + arguments[1])
                 .addAddressSetting(
-                        "#",
-                        new AddressSettings()
-                                .setAutoDeleteQueues(false)
-                                .setAutoDeleteAddresses(false));
+                        "#", new AddressSettings().setAutoDeleteQueues(false).setAutoDeleteAddresses(false));
         configuration.setBrokerInstance(new File(arguments[0]));
         try {
             var server = ActiveMQServers.newActiveMQServer(configuration, true);

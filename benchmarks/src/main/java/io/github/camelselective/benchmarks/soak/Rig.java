@@ -22,7 +22,8 @@ final class Rig implements AutoCloseable {
         OUTAGE
     }
 
-    private static final List<Fault> ROUND = List.of(Fault.HALT, Fault.CUT, Fault.CRASH, Fault.OUTAGE, Fault.HALT, Fault.CUT);
+    private static final List<Fault> ROUND =
+            List.of(Fault.HALT, Fault.CUT, Fault.CRASH, Fault.OUTAGE, Fault.HALT, Fault.CUT);
     private static final long DEAF_MILLIS = 200;
     private static final long OUTAGE_SECONDS = 10;
 

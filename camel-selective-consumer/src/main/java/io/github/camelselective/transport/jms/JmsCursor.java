@@ -95,7 +95,8 @@ final class JmsCursor implements ParkedCursor {
     /** A broker looks only at the first page of a long queue, so older parked messages can cover those that we want. */
     private boolean mayBeCovered() throws JMSException {
         boolean classic = Provider.of(queue()) == Provider.CLASSIC;
-        try (QueueBrowser browser = link.session().createBrowser(queue(), classic ? null : unseen + " AND " + inStreaks)) {
+        try (QueueBrowser browser =
+                link.session().createBrowser(queue(), classic ? null : unseen + " AND " + inStreaks)) {
             int seen = 0;
             for (Enumeration<?> all = browser.getEnumeration(); seen < CLASSIC_PAGE && all.hasMoreElements(); seen++) {
                 all.nextElement();

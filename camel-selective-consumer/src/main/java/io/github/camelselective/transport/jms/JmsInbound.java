@@ -134,7 +134,9 @@ final class JmsInbound implements Inbound {
 
     @Override
     public long expiry() throws JMSException {
-        return taker == Taker.CURSOR ? ParkedMessage.expiryOf(original().properties(false)) : original().expiry();
+        return taker == Taker.CURSOR
+                ? ParkedMessage.expiryOf(original().properties(false))
+                : original().expiry();
     }
 
     @Override
@@ -171,7 +173,8 @@ final class JmsInbound implements Inbound {
 
     private void runApart(Processor processor) throws JMSException {
         try (SideSessions.Lease side = shared.sessions().lease();
-                RouteTransaction transaction = new RouteTransaction(setup.connectionFactory(), session, side::session)) {
+                RouteTransaction transaction =
+                        new RouteTransaction(setup.connectionFactory(), session, side::session)) {
             runListener(processor);
             if (transaction.used() != null) {
                 side.commit();
@@ -189,7 +192,8 @@ final class JmsInbound implements Inbound {
 
     private void hideMarks(org.apache.camel.Message in) throws JMSException {
         // Camel reads the headers first, while the delivery count is still among the properties.
-        List<String> marks = in.getHeaders().keySet().stream().filter(Marks::isMark).toList();
+        List<String> marks =
+                in.getHeaders().keySet().stream().filter(Marks::isMark).toList();
         if (marks.isEmpty() && taker != Taker.CURSOR) {
             return;
         }

@@ -88,7 +88,8 @@ final class JmsSetup {
         }
         recovers = canRecover();
         redelivers = recovers && !automatic && kind != Kind.TRANSIENT;
-        hasTransactionManager = config.getTransactionManager() != null || (config.isTransacted() && config.isLazyCreateTransactionManager());
+        hasTransactionManager = config.getTransactionManager() != null
+                || (config.isTransacted() && config.isLazyCreateTransactionManager());
         if (hasTransactionManager) {
             source.refuseHolding(
                     "with a transaction manager each attempt is a delivery, and the broker limits those",
@@ -204,12 +205,12 @@ final class JmsSetup {
 
     /** The property that keeps a message from this selector's consumers. */
     String mark(Selector selector) {
-        return Marks.DECLINED + Fingerprint.of(origin(), selector, source.selection().tagHeader());
+        return Marks.DECLINED
+                + Fingerprint.of(origin(), selector, source.selection().tagHeader());
     }
 
     /** A consumer of the queue, or of the subscription, which this creates if it is new. */
-    MessageConsumer subscribe(Session session, Destination destination, @Nullable String selector)
-            throws JMSException {
+    MessageConsumer subscribe(Session session, Destination destination, @Nullable String selector) throws JMSException {
         if (kind != Kind.SUBSCRIPTION) {
             return session.createConsumer(destination, selector);
         }

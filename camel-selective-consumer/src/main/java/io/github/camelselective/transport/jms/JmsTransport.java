@@ -4,7 +4,6 @@ import io.github.camelselective.guard.ParkReason;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.Parking;
-import io.github.camelselective.transport.ParkingLot;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
@@ -21,7 +20,7 @@ public final class JmsTransport implements Transport {
     }
 
     @Override
-    public ParkingLot parkingLot(Source source) {
+    public Parking parking(Source source) {
         JmsSetup setup = new JmsSetup(source);
         JmsInbound.Shared shared = new JmsInbound.Shared(setup, new SideSessions(setup), new JmsRoute());
         return new Parking(

@@ -62,7 +62,8 @@ final class Sweeper {
     private void run(BooleanSupplier wanted) {
         try {
             while (wanted.getAsBoolean()) {
-                Subscribed link = pipeline.retrier().insist("sweep " + shared.setup().origin(), this::connect);
+                Subscribed link =
+                        pipeline.retrier().insist("sweep " + shared.setup().origin(), this::connect);
                 sweep(link, wanted);
             }
         } catch (InterruptedException e) {

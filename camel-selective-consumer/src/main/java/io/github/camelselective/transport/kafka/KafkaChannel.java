@@ -165,8 +165,8 @@ final class KafkaChannel implements Channel {
             configuration.setOffsetRepository(new ReadOnlyRepository(repository));
         }
         AtomicReference<Handover> handover = new AtomicReference<>();
-        KafkaConsumer consumer = (KafkaConsumer)
-                endpoint.createConsumer(carrier -> requireNonNull(handover.get()).process(carrier));
+        KafkaConsumer consumer = (KafkaConsumer) endpoint.createConsumer(
+                carrier -> requireNonNull(handover.get()).process(carrier));
         Exchanges made = new Exchanges(consumer, types);
         exchanges = made;
         handover.set(new Handover(pipeline, made, parking));

@@ -8,12 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outcome null when the record is still to be decided
  */
-record Kept(
-        RecordView view,
-        @Nullable Outcome outcome,
-        Progress.Ticket ticket,
-        Offsets offsets,
-        KeepAlive keepAlive) {
+record Kept(RecordView view, @Nullable Outcome outcome, Progress.Ticket ticket, Offsets offsets, KeepAlive keepAlive) {
 
     /** Whether a client reads the record again, so that this copy of it is not for the route. */
     boolean comesAgain() {

@@ -42,7 +42,8 @@ record ParkedCopy(ConsumerRecord<Object, Object> stored) {
         if (orderKey != null && !orderKey.equals(RecordView.orderKey(original))) {
             headers.add(ORDER_KEY, orderKey.getBytes(UTF_8));
         }
-        note.headers().forEach((name, value) -> headers.add(name, value.toString().getBytes(UTF_8)));
+        note.headers()
+                .forEach((name, value) -> headers.add(name, value.toString().getBytes(UTF_8)));
         return new ProducerRecord<>(
                 to.topic(), to.partition(), bytes(original.key()), bytes(original.value()), headers);
     }

@@ -149,7 +149,8 @@ final class ParkingTopic {
         TopicPartition from = new TopicPartition(decoded.topic(), decoded.partition());
         return clients.read(from, decoded.offset(), decoded.offset() + 1).records().stream()
                 .findFirst()
-                .orElseThrow(() -> new KafkaException("Record " + RecordView.id(decoded) + " is gone from its topic, and"
-                        + " the client kept only its decoded form. Restart the route to go on without it."));
+                .orElseThrow(
+                        () -> new KafkaException("Record " + RecordView.id(decoded) + " is gone from its topic, and"
+                                + " the client kept only its decoded form. Restart the route to go on without it."));
     }
 }

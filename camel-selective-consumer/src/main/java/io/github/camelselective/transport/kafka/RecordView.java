@@ -148,7 +148,9 @@ final class RecordView extends BodyOnce implements Misses.Described {
         if (headers == null) {
             headers = new RecordHeaders();
             for (Header header : record.headers()) {
-                headers.add(header.key(), header.value() == null ? null : header.value().clone());
+                headers.add(
+                        header.key(),
+                        header.value() == null ? null : header.value().clone());
             }
         }
         return headers;

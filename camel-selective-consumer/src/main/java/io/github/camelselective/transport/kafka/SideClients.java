@@ -152,14 +152,21 @@ final class SideClients {
         AtomicBoolean leavesBytes = new AtomicBoolean();
         Properties settings = connection(consumerSettings.get());
         settings.putAll(Map.of(
-                ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, Deferring.class,
-                ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, Deferring.class,
-                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false,
-                ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false,
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
+                ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG,
+                Deferring.class,
+                ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
+                Deferring.class,
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                false,
+                ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                false,
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                "earliest",
                 // The client fetches ahead, and the next request would wait behind that.
-                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0,
-                Deferring.IN_USE, leavesBytes));
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                0,
+                Deferring.IN_USE,
+                leavesBytes));
         Consumer<Object, Object> made = factory.getConsumer(settings);
         if (!leavesBytes.get()) {
             // The factory brings its own deserializers.
@@ -176,15 +183,23 @@ final class SideClients {
         if (writer == null) {
             Properties settings = connection(consumerSettings.get());
             settings.putAll(Map.of(
-                    ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class,
-                    ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class,
-                    ProducerConfig.ACKS_CONFIG, "all",
-                    ProducerConfig.LINGER_MS_CONFIG, 0,
-                    ProducerConfig.MAX_BLOCK_MS_CONFIG, TIMEOUT.toMillis(),
+                    ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG,
+                    ByteArraySerializer.class,
+                    ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG,
+                    ByteArraySerializer.class,
+                    ProducerConfig.ACKS_CONFIG,
+                    "all",
+                    ProducerConfig.LINGER_MS_CONFIG,
+                    0,
+                    ProducerConfig.MAX_BLOCK_MS_CONFIG,
+                    TIMEOUT.toMillis(),
                     // The original may have fitted its topic only because it was compressed.
-                    ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip",
-                    ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_RECORD,
-                    ProducerConfig.BUFFER_MEMORY_CONFIG, (long) LARGEST_RECORD));
+                    ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                    "gzip",
+                    ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                    LARGEST_RECORD,
+                    ProducerConfig.BUFFER_MEMORY_CONFIG,
+                    (long) LARGEST_RECORD));
             writer = factory.getProducer(settings);
         }
         return writer;

@@ -75,7 +75,9 @@ final class MemoryInbound implements Inbound {
             park(queues, original, parked.note());
             if (replies) {
                 stored.setException(new CamelExchangeException(
-                        "The request has no reply, as it was parked: " + parked.note().headers(), stored));
+                        "The request has no reply, as it was parked: "
+                                + parked.note().headers(),
+                        stored));
             }
             return;
         }

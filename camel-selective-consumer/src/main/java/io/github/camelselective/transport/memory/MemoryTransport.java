@@ -3,7 +3,6 @@ package io.github.camelselective.transport.memory;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.Parking;
-import io.github.camelselective.transport.ParkingLot;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
 import java.util.List;
@@ -23,7 +22,7 @@ public final class MemoryTransport implements Transport {
     }
 
     @Override
-    public ParkingLot parkingLot(Source source) {
+    public Parking parking(Source source) {
         StubQueues queues = new StubQueues(source);
         return new Parking(scan -> new MemoryCursor(queues, scan), List.of(queues.name()));
     }

@@ -69,7 +69,8 @@ final class CoreConsumer extends SubjectConsumer implements ShutdownAware {
             parking.requireIfNamed();
         } catch (IOException | JetStreamApiException e) {
             boolean absent = e instanceof JetStreamApiException refusal
-                    ? refusal.getErrorCode() == UNAVAILABLE && String.valueOf(refusal.getMessage()).contains("not enabled")
+                    ? refusal.getErrorCode() == UNAVAILABLE
+                            && String.valueOf(refusal.getMessage()).contains("not enabled")
                     : !link.get().getServerInfo().isJetStreamAvailable();
             if (absent) {
                 setup.source()
@@ -280,7 +281,10 @@ final class CoreConsumer extends SubjectConsumer implements ShutdownAware {
                 link.get().publish(message.getReplyTo(), reply);
             } catch (IllegalArgumentException | IllegalStateException e) {
                 // The route has done its work, and another attempt would repeat it.
-                LOG.warn("The consumer of {} could not send a reply", setup.source().wrapped(), e);
+                LOG.warn(
+                        "The consumer of {} could not send a reply",
+                        setup.source().wrapped(),
+                        e);
             }
         }
 

@@ -47,7 +47,8 @@ final class FailedCursor implements ParkedCursor {
         this.scan = scan;
         this.bookmarks = bookmarks;
         this.streams = consumer.link.streams();
-        this.filter = Subject.of(consumer.setup.failedPrefix() + "." + consumer.setup.pattern().wildcards());
+        this.filter = Subject.of(
+                consumer.setup.failedPrefix() + "." + consumer.setup.pattern().wildcards());
         this.claim = new Claim(consumer.link);
         List<StreamInfo> found = new ArrayList<>();
         if (scan.reason() == ParkReason.FAILED) {
@@ -97,7 +98,8 @@ final class FailedCursor implements ParkedCursor {
             sequence = stored.getSeq() + 1;
             Original copy = Original.of(subjectOf(stored), stored.getHeaders(), stored.getData());
             String streak = copy.headers().getFirst(SelectiveConstants.STREAK);
-            boolean wanted = scan.streaks().isEmpty() || (streak != null && scan.streaks().contains(streak));
+            boolean wanted = scan.streaks().isEmpty()
+                    || (streak != null && scan.streaks().contains(streak));
             if (wanted && filter.matches(Subject.of(copy.subject()))) {
                 foundAny = true;
                 return show(name, stored, copy);

@@ -55,7 +55,9 @@ final class NatsJournal implements Journal {
             return lines;
         }
         JetStreamManagement streams = link.streams();
-        for (MessageInfo line = lineAfter(0, key, streams); line != null; line = lineAfter(line.getSeq(), key, streams)) {
+        for (MessageInfo line = lineAfter(0, key, streams);
+                line != null;
+                line = lineAfter(line.getSeq(), key, streams)) {
             lines.add(new String(Objects.requireNonNullElse(line.getData(), new byte[0]), UTF_8));
         }
         return lines;

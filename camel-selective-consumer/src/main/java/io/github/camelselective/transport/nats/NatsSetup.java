@@ -25,8 +25,7 @@ record NatsSetup(Source source, NatsEndpoint endpoint, SubjectPattern pattern) {
     private static final String OF_A_CONNECTION = "servers reconnect reconnectTimeWait maxReconnectAttempts pedantic"
             + " verbose pingInterval maxPingsOut connectionTimeout requestCleanupInterval noRandomizeServers noEcho"
             + " secure sslContextParameters credentialsFilePath traceConnection";
-    private static final String OF_JETSTREAM =
-            "jetstreamName durableName consumerConfiguration pullSubscription";
+    private static final String OF_JETSTREAM = "jetstreamName durableName consumerConfiguration pullSubscription";
 
     static NatsSetup of(Source source) {
         source.isShared(false);

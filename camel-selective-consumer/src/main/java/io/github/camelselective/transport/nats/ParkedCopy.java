@@ -42,7 +42,8 @@ final class ParkedCopy {
             headers.put(SUBJECT, URLEncoder.encode(message.subject(), UTF_8));
         }
         // The client sends only ASCII in a header.
-        note.headers().forEach((name, value) -> headers.put(name, value.toString().replaceAll("[^ -~]", "?")));
+        note.headers()
+                .forEach((name, value) -> headers.put(name, value.toString().replaceAll("[^ -~]", "?")));
         return headers;
     }
 

@@ -64,7 +64,9 @@ final class AttemptsQueues {
 
     private void moveAll(Channel channel, String queue) throws Exception {
         for (Taken next;
-                !retrier.isStopping() && !publisher.isBlocked() && (next = Taken.from(channel, nameFor(queue))) != null; ) {
+                !retrier.isStopping()
+                        && !publisher.isBlocked()
+                        && (next = Taken.from(channel, nameFor(queue))) != null; ) {
             // It had reached its consumer in time, so it no longer expires.
             Received received = next.received();
             publisher.publish(queue, received.afresh(received.headers(), 0), next.body(), () -> false);

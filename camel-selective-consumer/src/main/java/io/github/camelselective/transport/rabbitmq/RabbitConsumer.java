@@ -55,7 +55,10 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
     @Override
     protected void doStart() throws Exception {
         super.doStart();
-        if (!endpoint.getComponent().getListenerContainerFactory().getClass().equals(DefaultListenerContainerFactory.class)) {
+        if (!endpoint.getComponent()
+                .getListenerContainerFactory()
+                .getClass()
+                .equals(DefaultListenerContainerFactory.class)) {
             LOG.warn("The component's listenerContainerFactory has no effect on route {}", getRouteId());
         }
         try {

@@ -87,7 +87,8 @@ final class RabbitCursor implements ParkedCursor {
         String text = Values.text(taken.body());
         // The note only chooses among this consumer's own queues.
         List<String> origins = shared.setup().origins();
-        String origin = origins.get(Math.max(0, origins.indexOf(String.valueOf(headers.get(SelectiveConstants.ORIGIN)))));
+        String origin =
+                origins.get(Math.max(0, origins.indexOf(String.valueOf(headers.get(SelectiveConstants.ORIGIN)))));
         return new Parked(
                 new ParkedMessage(taken.received().name(), taken.queue(), headers, text == null ? taken.body() : text),
                 new RabbitInbound(shared, taken, origin, this::remove),

@@ -53,7 +53,10 @@ final class RabbitRoute {
             // The route may change the array, which later attempts and copies still need.
             fill(exchange, new Message(taken.body().clone(), properties), view);
             processor.process(exchange);
-            if (answers && !exchange.isFailed() && !exchange.isRollbackOnly() && exchange.getPattern().isOutCapable()) {
+            if (answers
+                    && !exchange.isFailed()
+                    && !exchange.isRollbackOnly()
+                    && exchange.getPattern().isOutCapable()) {
                 reply(exchange, properties);
             }
         } finally {

@@ -3,7 +3,6 @@ package io.github.camelselective.transport.rabbitmq;
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.Parking;
-import io.github.camelselective.transport.ParkingLot;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
 import java.util.Set;
@@ -25,7 +24,7 @@ public final class RabbitTransport implements Transport {
     }
 
     @Override
-    public ParkingLot parkingLot(Source source) {
+    public Parking parking(Source source) {
         RabbitSetup setup = new RabbitSetup(source);
         Supplier<Publisher> publishers =
                 () -> new Publisher(setup.endpoint().getConnectionFactory(), missing -> {}, () -> false);

@@ -74,7 +74,8 @@ final class CopyFormat {
         return copy.getProperties().entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey,
-                        each -> NUMBERS.contains(each.getKey()) && each.getValue().matches("\\d{1,18}")
+                        each -> NUMBERS.contains(each.getKey())
+                                        && each.getValue().matches("\\d{1,18}")
                                 ? (Object) Long.valueOf(each.getValue())
                                 : each.getValue()));
     }

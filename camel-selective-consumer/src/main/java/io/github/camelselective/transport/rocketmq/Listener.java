@@ -102,7 +102,8 @@ final class Listener {
                     if (!open || fetched.isDropped()) {
                         continue;
                     }
-                    Fetched inbound = new Fetched(message, new Position(queue, message.getQueueOffset()), fetched, turn);
+                    Fetched inbound =
+                            new Fetched(message, new Position(queue, message.getQueueOffset()), fetched, turn);
                     pipeline.deliver(inbound);
                     if (inbound.acknowledged || fetched.isDropped()) {
                         return inbound.acknowledged;

@@ -127,6 +127,7 @@ record PropertyCondition(String property, Kind kind, List<String> values, boolea
                 .map(term -> term instanceof Filter.Test<PropertyCondition> leaf
                         ? leaf.test().sql()
                         : sql(term))
-                .collect(Collectors.joining(filter instanceof Filter.And<PropertyCondition> ? " AND " : " OR ", "(", ")"));
+                .collect(Collectors.joining(
+                        filter instanceof Filter.And<PropertyCondition> ? " AND " : " OR ", "(", ")"));
     }
 }

@@ -125,7 +125,10 @@ final class RocketPlanner {
     }
 
     private Plan plan(
-            @Nullable String pushed, Filter<PropertyCondition> filter, Pushdown<PropertyCondition> ours, List<String> warnings) {
+            @Nullable String pushed,
+            Filter<PropertyCondition> filter,
+            Pushdown<PropertyCondition> ours,
+            List<String> warnings) {
         Source source = setup.source();
         // subscribeTags and subscribeSql are no part of the selector, so they do not meet pushdown=required.
         boolean unmet = source.options().getPushdown() == PushdownMode.REQUIRED

@@ -122,7 +122,8 @@ final class RocketProducer extends DefaultProducer {
         DefaultMQProducer running = client;
         client = null;
         if (running != null) {
-            Disconnect.after(running::shutdown, running.getDefaultMQProducerImpl().getMqClientFactory());
+            Disconnect.after(
+                    running::shutdown, running.getDefaultMQProducerImpl().getMqClientFactory());
         }
         super.doStop();
     }

@@ -2,7 +2,7 @@ package io.github.camelselective.transport.rocketmq;
 
 import io.github.camelselective.selector.Internal;
 import io.github.camelselective.transport.Channel;
-import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Parking;
 import io.github.camelselective.transport.SetupException;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.Transport;
@@ -29,7 +29,7 @@ public final class RocketTransport implements Transport {
     }
 
     @Override
-    public ParkingLot parkingLot(Source source) {
+    public Parking parking(Source source) {
         throw new SetupException(
                 "RocketMQ keeps failed messages in the group's dead-letter topic.",
                 "Consume %DLQ%<consumerGroup> with another group, or use RocketMQ's own tools.");

@@ -129,12 +129,20 @@ final class SideTopic {
         SendResult result;
         try {
             result = api().sendMessage(
-                            address(broker), broker, message, request, TIMEOUT_MILLIS, CommunicationMode.SYNC, null, null);
+                            address(broker),
+                            broker,
+                            message,
+                            request,
+                            TIMEOUT_MILLIS,
+                            CommunicationMode.SYNC,
+                            null,
+                            null);
         } catch (MQBrokerException e) {
             throw explained(e, broker);
         }
         if (result.getSendStatus() != SendStatus.SEND_OK) {
-            throw new IOException("The broker has not confirmed a message for " + name() + ": " + result.getSendStatus());
+            throw new IOException(
+                    "The broker has not confirmed a message for " + name() + ": " + result.getSendStatus());
         }
         // The broker confirms a message a moment before it adds it to its queue.
         for (long pause = 1; pause < TIMEOUT_MILLIS && end(broker) <= result.getQueueOffset(); pause *= 2) {
@@ -158,12 +166,11 @@ final class SideTopic {
     }
 
     private MQBrokerException explained(MQBrokerException refusal, String broker) {
-        String remedy =
-                switch (refusal.getResponseCode()) {
-                    case ResponseCode.TOPIC_NOT_EXIST -> "Create " + name() + " with one queue";
-                    case ResponseCode.NO_PERMISSION -> "Let this client read and write " + name() + " (perm 6)";
-                    default -> null;
-                };
+        String remedy = switch (refusal.getResponseCode()) {
+            case ResponseCode.TOPIC_NOT_EXIST -> "Create " + name() + " with one queue";
+            case ResponseCode.NO_PERMISSION -> "Let this client read and write " + name() + " (perm 6)";
+            default -> null;
+        };
         return remedy == null
                 ? refusal
                 : new MQBrokerException(

@@ -68,7 +68,8 @@ final class ParkedCopy {
             // SQS has no error code of its own for a message that is too large.
             if (e.statusCode() == 413
                     || (e.awsErrorDetails() != null
-                            && "InvalidParameterValue".equals(e.awsErrorDetails().errorCode()))) {
+                            && "InvalidParameterValue"
+                                    .equals(e.awsErrorDetails().errorCode()))) {
                 throw new NoRoomException(
                         "the MaximumMessageSize of the queue " + queue.failed().name(), e);
             }

@@ -111,7 +111,9 @@ final class SqsInbound implements Inbound {
             throw new IllegalArgumentException("A message from SQS can only be parked");
         }
         // A route that deletes messages itself needs a receipt of their own queue when they are replayed.
-        if (!isCopy && !receiver.exchanges().deletesAfterRead() && receiver.pipeline().isSetAside(parked.note())) {
+        if (!isCopy
+                && !receiver.exchanges().deletesAfterRead()
+                && receiver.pipeline().isSetAside(parked.note())) {
             keepInFlight(parked.note());
             return;
         }

@@ -107,9 +107,15 @@ final class SqsReceiver extends Sqs2Consumer {
     private int pollOneByOne(SqsQueue queue) {
         shutdownRunningTask = null;
         int count = 0;
-        while (count < maxMessagesPerPoll && goesOn() && !isSuspendingOrSuspended() && !queue.kept().isFull()) {
+        while (count < maxMessagesPerPoll
+                && goesOn()
+                && !isSuspendingOrSuspended()
+                && !queue.kept().isFull()) {
             List<Message> one = queue.receive(
-                    queue.url(), 1, queue.visibilitySeconds(), getConfiguration().getWaitTimeSeconds());
+                    queue.url(),
+                    1,
+                    queue.visibilitySeconds(),
+                    getConfiguration().getWaitTimeSeconds());
             forceConsumerAsReady();
             if (one.isEmpty()) {
                 break;

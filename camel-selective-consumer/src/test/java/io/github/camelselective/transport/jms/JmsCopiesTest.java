@@ -9,7 +9,7 @@ import io.github.camelselective.testkit.JmsBroker;
 import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.transport.ParkedMessage;
 import io.github.camelselective.transport.ParkedQuery;
-import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Parking;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
@@ -132,7 +132,7 @@ class JmsCopiesTest extends OnBothBrokers {
             }
         }
 
-        assertThat(parkingLot().replay(ParkedQuery.ALL, false, done -> {}).replayed())
+        assertThat(parking().replay(ParkedQuery.ALL, false, done -> {}).replayed())
                 .isEqualTo(count);
 
         Set<Body> seen = new HashSet<>();
@@ -167,8 +167,8 @@ class JmsCopiesTest extends OnBothBrokers {
         routes.remove("tw");
         await().until(() -> System.currentTimeMillis() > message.getJMSExpiration());
 
-        assertThat(parkingLot().replay(ParkedQuery.ALL, false, done -> {})).isEqualTo(new ParkingLot.Replayed(0, 1));
-        assertThat(parkingLot().replay(ParkedQuery.ALL, true, done -> {})).isEqualTo(new ParkingLot.Replayed(1, 0));
+        assertThat(parking().replay(ParkedQuery.ALL, false, done -> {})).isEqualTo(new Parking.Replayed(0, 1));
+        assertThat(parking().replay(ParkedQuery.ALL, true, done -> {})).isEqualTo(new Parking.Replayed(1, 0));
 
         assertThat(client.take(name, 1).get(0).getJMSExpiration()).isZero();
     }
@@ -183,7 +183,7 @@ class JmsCopiesTest extends OnBothBrokers {
         client.send(name + ".unclaimed", "x", List.of(Map.of("selectiveOrigin", "another")));
         List<ParkedMessage> listed = new ArrayList<>();
 
-        List<String> warnings = parkingLot().list(ParkedQuery.ALL, listed::add);
+        List<String> warnings = parking().list(ParkedQuery.ALL, listed::add);
 
         if (kind == JmsBroker.Kind.CLASSIC) {
             assertThat(listed).hasSizeBetween(400, 999);
@@ -192,14 +192,14 @@ class JmsCopiesTest extends OnBothBrokers {
             assertThat(listed).hasSize(1_000);
             assertThat(warnings).isEmpty();
         }
-        assertThat(parkingLot().replay(ParkedQuery.ALL, false, done -> {}).replayed())
+        assertThat(parking().replay(ParkedQuery.ALL, false, done -> {}).replayed())
                 .isEqualTo(1_000);
         await().until(() -> broker.depth(name + ".unclaimed") == 1);
     }
 
-    private ParkingLot parkingLot() {
+    private Parking parking() {
         return routes.context
                 .getEndpoint("selective:jms:queue:" + name, SelectiveEndpoint.class)
-                .parkingLot();
+                .parking();
     }
 }

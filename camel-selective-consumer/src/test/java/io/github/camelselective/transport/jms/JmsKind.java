@@ -32,8 +32,8 @@ record JmsKind(JmsBroker broker, JmsSetup.Kind channel) implements ChannelKind {
         return "selective:jms:"
                 + switch (channel) {
                     case QUEUE -> "queue:" + name + "?";
-                    case SUBSCRIPTION -> "topic:" + name + "?pushdown=off&clientId=" + name
-                            + "&durableSubscriptionName=" + name + "&";
+                    case SUBSCRIPTION ->
+                        "topic:" + name + "?pushdown=off&clientId=" + name + "&durableSubscriptionName=" + name + "&";
                     case TRANSIENT -> "topic:" + name + "?";
                 };
     }

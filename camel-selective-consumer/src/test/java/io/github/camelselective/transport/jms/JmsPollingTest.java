@@ -41,7 +41,9 @@ class JmsPollingTest extends OnBothBrokers {
         Exchange second = template.receive(queue + "sql=region = 'TW'", Ledger.PATIENCE.toMillis());
         template.stop();
 
-        assertThat(List.of(first, second)).map(each -> each.getIn().getHeader(Ledger.ID)).containsExactly("m1", "m2");
+        assertThat(List.of(first, second))
+                .map(each -> each.getIn().getHeader(Ledger.ID))
+                .containsExactly("m1", "m2");
         routes.consume("a", queue + "sql=region = 'TW'");
         ledger.await("a");
         assertSettled();
@@ -60,7 +62,8 @@ class JmsPollingTest extends OnBothBrokers {
                 })
                 .process(routes.recordAs("a")));
 
-        assertThat(routes.template().send("direct:poll", exchange -> {}).isFailed()).isTrue();
+        assertThat(routes.template().send("direct:poll", exchange -> {}).isFailed())
+                .isTrue();
         routes.template().sendBody("direct:poll", "again");
 
         assertSettled();

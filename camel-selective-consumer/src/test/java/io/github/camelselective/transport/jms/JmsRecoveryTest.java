@@ -68,5 +68,4 @@ class JmsRecoveryTest {
             super(new JmsKind(JmsBroker.Kind.CLASSIC, JmsSetup.Kind.TRANSIENT));
         }
     }
-
 }

@@ -55,7 +55,8 @@ class JmsTransactionTest extends OnBothBrokers {
         enqueue(ledger.expect(1, "failed", TW));
         sendOnAndCallTarget("&transacted=true&maxDeliveries=20");
 
-        assertThat(collect("failed").get(0).getStringProperty("selectiveDetail")).contains("would not deliver it again");
+        assertThat(collect("failed").get(0).getStringProperty("selectiveDetail"))
+                .contains("would not deliver it again");
         assertSettled();
     }
 

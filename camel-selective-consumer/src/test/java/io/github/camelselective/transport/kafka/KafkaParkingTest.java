@@ -1,7 +1,7 @@
 package io.github.camelselective.transport.kafka;
 
-import static io.github.camelselective.testkit.Ledger.NOWHERE;
 import static io.github.camelselective.Routes.await;
+import static io.github.camelselective.testkit.Ledger.NOWHERE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -245,10 +245,12 @@ class KafkaSelectionTest extends OnKafka {
         send("a", "{\"total\": 2}", stamped);
         send("bin", "{}", OTHER);
 
-        consumeBatches(fast(JSON + "&maxDeliveries=1&batching=true&maxPollRecords=10&discardTo=direct:bin&" + MANUAL), batch -> {
-            seen.addAll(members(batch));
-            commit(batch);
-        });
+        consumeBatches(
+                fast(JSON + "&maxDeliveries=1&batching=true&maxPollRecords=10&discardTo=direct:bin&" + MANUAL),
+                batch -> {
+                    seen.addAll(members(batch));
+                    commit(batch);
+                });
 
         awaitParked();
         settle(2, 2, 1);

@@ -1,7 +1,7 @@
 package io.github.camelselective.transport.kafka;
 
-import static io.github.camelselective.testkit.Ledger.NOWHERE;
 import static io.github.camelselective.Routes.await;
+import static io.github.camelselective.testkit.Ledger.NOWHERE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,7 +56,8 @@ class KafkaStoredFormatsTest extends OnKafka {
                 line("first copy of 3w5e11264sgsf", "1"),
                 KafkaBroker.record(journal, 0, "removed 3w5e11264sgsf 1", "2", Map.of())));
         Map<String, Object> headers = new ConcurrentHashMap<>();
-        routes.consume("a", fast(""), exchange -> headers.putAll(exchange.getMessage().getHeaders()));
+        routes.consume(
+                "a", fast(""), exchange -> headers.putAll(exchange.getMessage().getHeaders()));
 
         ledger.await("a");
         await().until(() -> KafkaKind.parkedIn(failed).size() == 1);

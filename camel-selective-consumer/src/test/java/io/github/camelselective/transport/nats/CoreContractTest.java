@@ -5,5 +5,4 @@ class CoreContractTest extends NatsContract {
     protected String subscriber(String channel, String subscription, boolean durable) {
         return uri(channel);
     }
-
 }

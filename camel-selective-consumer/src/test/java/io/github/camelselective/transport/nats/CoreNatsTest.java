@@ -170,7 +170,8 @@ class CoreNatsTest extends OnNats {
     @Test
     void withLeaveToDropWhatOverflowsIsReported() throws Exception {
         CountDownLatch release = new CountDownLatch(1);
-        routes.add(builder -> builder.from(core() + "onFailure=drop").routeId("a").process(exchange -> release.await()));
+        routes.add(
+                builder -> builder.from(core() + "onFailure=drop").routeId("a").process(exchange -> release.await()));
         try (LogCapture log = new LogCapture("io.github.camelselective.transport.nats")) {
             for (int i = 0; i < 75; i++) {
                 server.client().publish(name + ".TW.paid", new byte[1_000_000]);

@@ -77,7 +77,8 @@ class CoreParkingTest extends OnNats {
         routes.consume("a", core() + "tags=paid", exchange -> release.await());
         try {
             for (int i = 0; i < 75; i++) {
-                var headers = NatsServer.message(name, ledger.expect("a", Map.of())).getHeaders();
+                var headers =
+                        NatsServer.message(name, ledger.expect("a", Map.of())).getHeaders();
                 server.client().publish(name + ".TW.paid", headers, new byte[1_000_000]);
                 server.client().flush(Ledger.PATIENCE);
             }
@@ -147,7 +148,8 @@ class CoreParkingTest extends OnNats {
             send(own, "a", "TW.paid");
             assertAllArrive("a");
             await().until(() -> log.lines().toString().contains("cannot use its journal"));
-            assertThat(log.lines()).anyMatch(line -> line.startsWith("WARN") && line.contains("cannot reach JetStream"));
+            assertThat(log.lines())
+                    .anyMatch(line -> line.startsWith("WARN") && line.contains("cannot reach JetStream"));
             assertThat(routes.health("a").getState()).isEqualTo(HealthCheck.State.UP);
 
             down.set(true);

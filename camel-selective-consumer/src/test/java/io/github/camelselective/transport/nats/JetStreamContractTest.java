@@ -27,5 +27,4 @@ class JetStreamContractTest extends NatsContract {
         mixed.set(0, Selector.parse("a = 'a' AND (" + selectors.get(0) + ")"));
         super.compare(mixed, headers, totals);
     }
-
 }

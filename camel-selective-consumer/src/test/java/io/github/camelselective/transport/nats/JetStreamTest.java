@@ -282,7 +282,8 @@ class JetStreamTest extends OnNats {
 
         server.client().jetStream().publish(name + ".TW.paid", headers, body);
 
-        await().until(() -> routes.health("a").getMessage().orElse("").contains("too large for the server's max_payload"));
+        await().until(() ->
+                routes.health("a").getMessage().orElse("").contains("too large for the server's max_payload"));
         assertThat(routes.health("a").getState()).isEqualTo(HealthCheck.State.DOWN);
         routes.remove("a");
         assertThat(runs).hasValue(2);

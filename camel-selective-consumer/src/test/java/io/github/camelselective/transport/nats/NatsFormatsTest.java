@@ -83,8 +83,11 @@ class NatsFormatsTest extends OnNats {
 
         assertAllArrive("a");
         assertThat(seen).containsExactly("order", "台*", "v1.台*", "7", null);
-        await().until(() -> NatsKind.stored(server, "selective_journal", OUTAGES).isEmpty());
-        assertThat(server.streams().getStreamInfo("V1_failed").getStreamState().getMsgCount()).isOne();
-        assertThat(server.client().keyValue("selective_claims").getStatus().getTtl()).hasSeconds(30);
+        await().until(() ->
+                NatsKind.stored(server, "selective_journal", OUTAGES).isEmpty());
+        assertThat(server.streams().getStreamInfo("V1_failed").getStreamState().getMsgCount())
+                .isOne();
+        assertThat(server.client().keyValue("selective_claims").getStatus().getTtl())
+                .hasSeconds(30);
     }
 }

@@ -66,7 +66,8 @@ record NatsKind(NatsServer server, Mode mode) implements ChannelKind {
     @Override
     public void publish(String name, byte[] body, List<? extends Map<String, ?>> messages) throws Exception {
         for (Map<String, ?> headers : messages) {
-            server.client().publish(name + ".TW", NatsServer.message(name, headers).getHeaders(), body);
+            server.client()
+                    .publish(name + ".TW", NatsServer.message(name, headers).getHeaders(), body);
         }
         server.client().flush(Ledger.PATIENCE);
     }

@@ -120,7 +120,7 @@ class RabbitClusterTest {
     void aQueueThatIsDownIsNotTakenForMissingOrEmpty() {
         SelectiveEndpoint endpoint = routes.context.getEndpoint(SHARED + CLASSIC, SelectiveEndpoint.class);
 
-        assertThat(refusal(() -> endpoint.parkingLot().list(ParkedQuery.ALL, parked -> {})))
+        assertThat(refusal(() -> endpoint.parking().list(ParkedQuery.ALL, parked -> {})))
                 .contains("Start the node that holds the queue");
         assertThat(refusal(() -> routes.consume("classic", SHARED + CLASSIC)))
                 .contains("Start the node that holds the queue");

@@ -11,7 +11,7 @@ import io.github.camelselective.testkit.LogCapture;
 import io.github.camelselective.testkit.RabbitClient;
 import io.github.camelselective.transport.ConsumerProcess;
 import io.github.camelselective.transport.ParkedQuery;
-import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Parking;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -127,16 +127,21 @@ class RabbitFailuresTest extends OnRabbit {
         routes.consume("a", uri, FAIL);
         client.publish("amq.direct", name, "body", ledger.expect(1, "failed", TW));
         await().until(() -> routes.counts("a").failed() == 1);
-        ParkingLot lot = routes.context.getEndpoint(uri, SelectiveEndpoint.class).parkingLot();
+        Parking lot = routes.context.getEndpoint(uri, SelectiveEndpoint.class).parking();
 
-        lot.list(ParkedQuery.ALL, parked -> ledger.record("failed", parked.headers().get(Ledger.ID)));
+        lot.list(
+                ParkedQuery.ALL,
+                parked -> ledger.record("failed", parked.headers().get(Ledger.ID)));
 
         ledger.assertBalanced();
         await().until(() -> client.depth("selective.amq.direct.failed") == 1);
-        assertThat(refusal(() -> lot.replay(ParkedQuery.ALL, false, done -> {}))).contains("every subscriber");
-        assertThat(RabbitClient.headers(client.take("selective.amq.direct.failed", 1).get(0)))
+        assertThat(refusal(() -> lot.replay(ParkedQuery.ALL, false, done -> {})))
+                .contains("every subscriber");
+        assertThat(RabbitClient.headers(
+                        client.take("selective.amq.direct.failed", 1).get(0)))
                 .containsEntry("selectiveOrigin", "exchange:amq.direct")
-                .hasEntrySatisfying("selectiveSubscriber", who -> assertThat(who).asString().startsWith("a@"));
+                .hasEntrySatisfying(
+                        "selectiveSubscriber", who -> assertThat(who).asString().startsWith("a@"));
     }
 
     @Test
@@ -226,7 +231,9 @@ class RabbitFailuresTest extends OnRabbit {
         client.declare(name + ".failed", Map.of("x-queue-type", "quorum", "x-delivery-limit", 20));
         routes.consume("a", own + "maxDeliveries=1", FAIL);
         publish("", ledger.expect(2, "failed", TW));
-        ParkingLot lot = routes.context.getEndpoint(own + "tags=*", SelectiveEndpoint.class).parkingLot();
+        Parking lot = routes.context
+                .getEndpoint(own + "tags=*", SelectiveEndpoint.class)
+                .parking();
 
         for (int i = 0; i < 25; i++) {
             await().until(() -> client.depth(name + ".failed") == 2);
@@ -270,7 +277,8 @@ class RabbitFailuresTest extends OnRabbit {
 
         client.channel().queueDelete(name);
 
-        await().untilAsserted(() -> assertThat(errors).singleElement().asString().contains("ended the subscription"));
+        await().untilAsserted(
+                        () -> assertThat(errors).singleElement().asString().contains("ended the subscription"));
         assertThat(routes.counts("a").selected()).isZero();
     }
 

@@ -44,12 +44,18 @@ class RabbitFormatsTest extends OnRabbit {
     @Test
     void aMessageInAnAttemptsQueueIsProcessed() throws Exception {
         Map<String, Object> trail = Map.of(
-                "exchange", "orders",
-                "routingKey", "orders.tw",
-                "headers", Map.of(),
-                "expiresAt", 0L,
-                "attempts", 1,
-                "token", "5b0e3c0e-7f4b-4d55-9d0a-0c5d1a1f6f11");
+                "exchange",
+                "orders",
+                "routingKey",
+                "orders.tw",
+                "headers",
+                Map.of(),
+                "expiresAt",
+                0L,
+                "attempts",
+                1,
+                "token",
+                "5b0e3c0e-7f4b-4d55-9d0a-0c5d1a1f6f11");
         Map<String, Object> stored = Map.of("region", "TW", "selectiveTrail", trail);
         for (String queue : List.of(name + ".attempts.tw", name + "o.attempts")) {
             client.declare(queue, Map.of());
@@ -84,7 +90,8 @@ class RabbitFormatsTest extends OnRabbit {
         client.publish("", name + ".failed", "body", ledger.expect(1, "a", copy));
         Map<String, Object> seen = new ConcurrentHashMap<>();
 
-        routes.consume("a", own + "tags=*", exchange -> seen.putAll(exchange.getIn().getHeaders()));
+        routes.consume(
+                "a", own + "tags=*", exchange -> seen.putAll(exchange.getIn().getHeaders()));
 
         ledger.await("a");
         assertThat(seen)
@@ -94,7 +101,8 @@ class RabbitFormatsTest extends OnRabbit {
 
     @Test
     void theIdOfAMessageIsTheSameAtEachDelivery() throws Exception {
-        for (Map<String, Object> headers : List.of(TW, Map.<String, Object>of("region", "TW", "x-delivery-count", 3L))) {
+        for (Map<String, Object> headers :
+                List.of(TW, Map.<String, Object>of("region", "TW", "x-delivery-count", 3L))) {
             Received received = new Received(
                     new Envelope(headers.size(), headers.size() > 1, "orders", "paid"),
                     RabbitClient.persistent(headers).build());

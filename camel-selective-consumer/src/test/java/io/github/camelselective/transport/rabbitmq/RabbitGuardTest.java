@@ -10,7 +10,7 @@ import io.github.camelselective.guard.Guard;
 import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.RabbitClient;
 import io.github.camelselective.transport.ParkedQuery;
-import io.github.camelselective.transport.ParkingLot;
+import io.github.camelselective.transport.Parking;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -170,9 +170,9 @@ class RabbitGuardTest extends OnRabbit {
         client.publish(name, "key", awkward("unclaimed", US));
         await().until(() -> routes.counts("tw").unclaimed() == 1);
         routes.remove("tw");
-        ParkingLot lot = routes.context
+        Parking lot = routes.context
                 .getEndpoint(shared("quorum") + "sql=TRUE", SelectiveEndpoint.class)
-                .parkingLot();
+                .parking();
         for (int i = 0; i < 25; i++) {
             // More often than a quorum queue's default delivery limit.
             await().until(() -> client.depth(name + ".unclaimed") == 1);

@@ -78,14 +78,22 @@ class RocketParkingTest extends OnRocket {
                 .isEqualTo(body);
         assertThat(copy.headers())
                 .containsAllEntriesOf(Map.of(
-                        "TAGS", "paid",
-                        "KEYS", "k1 k2",
-                        "RETRY_TOPIC", name,
-                        "selectiveOrigin", name,
-                        "selectivePosition", name + ":0:0@test",
-                        "selectiveWas_selectiveRule", "x",
-                        "selectiveWas_REAL_TOPIC", name,
-                        "selectiveException", "java.lang.IllegalStateException: no\\u0001stock"))
+                        "TAGS",
+                        "paid",
+                        "KEYS",
+                        "k1 k2",
+                        "RETRY_TOPIC",
+                        name,
+                        "selectiveOrigin",
+                        name,
+                        "selectivePosition",
+                        name + ":0:0@test",
+                        "selectiveWas_selectiveRule",
+                        "x",
+                        "selectiveWas_REAL_TOPIC",
+                        name,
+                        "selectiveException",
+                        "java.lang.IllegalStateException: no\\u0001stock"))
                 .doesNotContainKey("selectiveRule");
     }
 

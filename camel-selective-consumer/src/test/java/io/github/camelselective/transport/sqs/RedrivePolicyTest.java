@@ -70,11 +70,10 @@ class RedrivePolicyTest extends OnMoto {
 
     @Test
     void withNoPermissionBeyondTheQueueOnlyPoisonIsLeftToSqs() throws Exception {
-        String client = denying(request ->
-                request.getValueForField("QueueUrl", String.class)
-                        .or(() -> request.getValueForField("QueueName", String.class))
-                        .filter(queue -> queue.contains(name + "-"))
-                        .isPresent());
+        String client = denying(request -> request.getValueForField("QueueUrl", String.class)
+                .or(() -> request.getValueForField("QueueName", String.class))
+                .filter(queue -> queue.contains(name + "-"))
+                .isPresent());
         routes.consume("a", withPolicy(3) + client + "visibilityTimeout=3", this::callTarget);
         send(name, "body", List.of(ledger.expect("failed", POISON), ledger.expect("a", Map.of())));
         takeFailed(dead);

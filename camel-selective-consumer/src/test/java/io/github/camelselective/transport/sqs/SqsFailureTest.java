@@ -102,7 +102,10 @@ class SqsFailureTest extends OnMoto {
 
     @Test
     void nothingIsDeletedWhileParkingFails() throws Exception {
-        routes.consume("a", unmanaged(subscribe()) + "visibilityTimeout=2&maxDeliveries=1&failedQueue=" + name + "x", this::callTarget);
+        routes.consume(
+                "a",
+                unmanaged(subscribe()) + "visibilityTimeout=2&maxDeliveries=1&failedQueue=" + name + "x",
+                this::callTarget);
         moto.sqs().deleteQueue(request -> request.queueUrl(moto.queue(name + "x")));
 
         moto.publish(name, List.of(ledger.expect("failed", Map.of("poison", "yes"))));
@@ -154,7 +157,8 @@ class SqsFailureTest extends OnMoto {
                 .containsEntry(QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES, "3");
 
         List<Object> receipts = new CopyOnWriteArrayList<>();
-        routes.consume("a", uri + "tags=*", exchange -> receipts.add(exchange.getIn().getHeader("ApproximateReceiveCount")));
+        routes.consume(
+                "a", uri + "tags=*", exchange -> receipts.add(exchange.getIn().getHeader("ApproximateReceiveCount")));
         ledger.await("a");
         assertThat(ledger.arrivals()).containsExactly("m1", "m2", "m3");
         assertThat(receipts).containsOnly("2");
@@ -198,7 +202,8 @@ class SqsFailureTest extends OnMoto {
         routes.consume("a", plain(name) + SHORT_PAUSES + "deleteAfterRead=false&outageAfter=1", exchange -> {
             callTarget(exchange);
             String receipt = exchange.getIn().getHeader(Sqs2Constants.RECEIPT_HANDLE, String.class);
-            moto.sqs().deleteMessage(request -> request.queueUrl(moto.queue(name)).receiptHandle(receipt));
+            moto.sqs()
+                    .deleteMessage(request -> request.queueUrl(moto.queue(name)).receiptHandle(receipt));
         });
         send(name, "body", ledger.expect(3, "a", Map.of()));
         await().until(() -> runs.contains("m3"));
@@ -225,8 +230,8 @@ class SqsFailureTest extends OnMoto {
     @Test
     void aParkingQueueThatMayNotBeReadKeepsItsCopiesAndBlocksNoGroup() throws Exception {
         String fifo = name + ".fifo";
-        String client = denying(request ->
-                request instanceof ReceiveMessageRequest receive && receive.queueUrl().contains("-failed"));
+        String client = denying(request -> request instanceof ReceiveMessageRequest receive
+                && receive.queueUrl().contains("-failed"));
         down.set(true);
         routes.consume("a", plain(fifo) + client + SHORT_PAUSES + "tags=*", this::callTarget);
         send(fifo, "body", ledger.expect(3, "failed", Map.of(ChannelKind.KEY, "k")));

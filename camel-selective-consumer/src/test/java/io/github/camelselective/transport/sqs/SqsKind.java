@@ -61,8 +61,8 @@ record SqsKind(Moto moto, boolean fifo) implements ChannelKind {
             List<SendMessageBatchRequestEntry> entries = new ArrayList<>();
             for (Map<String, ?> headers : messages.subList(from, Math.min(from + BATCH, messages.size()))) {
                 Map<String, MessageAttributeValue> attributes = new HashMap<>();
-                headers.forEach((header, value) ->
-                        attributes.put(header, Sqs2MessageHelper.toMessageAttributeValue(value)));
+                headers.forEach(
+                        (header, value) -> attributes.put(header, Sqs2MessageHelper.toMessageAttributeValue(value)));
                 var entry = SendMessageBatchRequestEntry.builder()
                         .id("e" + entries.size())
                         .messageBody(new String(body, UTF_8))
@@ -113,7 +113,9 @@ record SqsKind(Moto moto, boolean fifo) implements ChannelKind {
             }
             seen.addAll(batch);
             // A FIFO queue shows more of a group only when the earlier messages have left its head.
-            if (fifo && depth > BATCH && batch.stream().map(SqsKind::group).distinct().count() == 1) {
+            if (fifo
+                    && depth > BATCH
+                    && batch.stream().map(SqsKind::group).distinct().count() == 1) {
                 batch.forEach(message -> moveToTheEnd(url, message));
             } else {
                 held.add(batch);
