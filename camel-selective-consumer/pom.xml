@@ -140,6 +140,16 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests mostly wait for brokers. Each JVM starts brokers of its own. -->
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <selective.fork>-${surefire.forkNumber}</selective.fork>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
         <version>3.6.1</version>

@@ -1,6 +1,6 @@
 <configuration>
   <appender name="file" class="ch.qos.logback.core.FileAppender">
-    <file>target/test.log</file>
+    <file>target/test${selective.fork:-}.log</file>
     <append>false</append>
     <encoder>
       <pattern>%d{HH:mm:ss.SSS} %-5level [%.30thread] %logger{25} %msg%n%ex{8}</pattern>

@@ -247,9 +247,8 @@ final class SideClients {
     void close() {
         closed = true;
         lock.lock();
-        Consumer<?, ?> open = reader;
-        reader = null;
-        try (open) {
+        try (Consumer<?, ?> unused = reader) {
+            reader = null;
             closeWriter();
         } finally {
             lock.unlock();

@@ -1,5 +1,7 @@
 package io.github.camelselective.transport.rocketmq;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelselective.transport.Journal;
 import io.github.camelselective.transport.NoRoomException;
 import io.github.camelselective.transport.Note;
@@ -74,11 +76,8 @@ final class DeadLetters {
         long now = System.currentTimeMillis();
         NavigableMap<Long, Indexed> copies = indexOf(broker);
         copies.put(offset, new Indexed(streak, now));
-        for (Map.Entry<Long, Indexed> oldest : copies.entrySet()) {
-            if (now - oldest.getValue().parkedAt() < Journal.LIFETIME.toMillis()) {
-                break;
-            }
-            copies.remove(oldest.getKey());
+        while (now - requireNonNull(copies.firstEntry()).getValue().parkedAt() >= Journal.LIFETIME.toMillis()) {
+            copies.pollFirstEntry();
         }
         if (ownStreaks.add(streak) && ownStreaks.size() > MOST_OWN_STREAKS) {
             ownStreaks.remove(ownStreaks.iterator().next());

@@ -1,6 +1,7 @@
 package io.github.camelselective.transport.rocketmq;
 
 import io.github.camelselective.transport.Note;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -115,7 +116,7 @@ final class Suspects {
 
     /** A queue that went to another member was left cleanly. */
     synchronized void leaveLostQueues() {
-        for (Begun begun : queues.values()) {
+        for (Begun begun : List.copyOf(queues.values())) {
             if (begun.fetched.isDropped()) {
                 queues.remove(begun.queue);
                 store(begun.queue, 0);

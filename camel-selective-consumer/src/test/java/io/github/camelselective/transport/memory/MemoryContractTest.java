@@ -80,7 +80,7 @@ class MemoryContractTest extends SharedQueueContract {
 
     @Override
     protected long depth(String queue) {
-        return stub.queue(queue).size() + stub.queue(queue + ".returned").size();
+        return (long) stub.queue(queue).size() + stub.queue(queue + ".returned").size();
     }
 
     @Override
