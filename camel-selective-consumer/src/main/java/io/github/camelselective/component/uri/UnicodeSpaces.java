@@ -11,7 +11,8 @@ import org.apache.camel.model.ProcessorDefinitionHelper;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SendDefinition;
 import org.apache.camel.model.ToDynamicDefinition;
-import org.apache.camel.spi.ContextServicePlugin;
+import org.apache.camel.spi.TypeConverterLoader;
+import org.apache.camel.spi.TypeConverterRegistry;
 import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * that Camel accepts is changed.
  */
 @Internal
-public final class UnicodeSpaces implements ContextServicePlugin {
+public final class UnicodeSpaces implements TypeConverterLoader {
     private static final Pattern SPACE = Pattern.compile("[\\p{Z}\\x85&&[^ ]]");
 
     /** A noncharacter, which no text holds and which is legal in a URI. Four hexadecimal digits follow it. */
@@ -29,17 +30,18 @@ public final class UnicodeSpaces implements ContextServicePlugin {
 
     private static final Pattern ESCAPED = Pattern.compile(MARK + "(\\p{XDigit}{4})");
 
+    /** It adds no converter. Of the hooks that every runtime finds with its own class loader, this precedes the routes. */
     @Override
-    public void load(CamelContext context) {
-        // The context has no route model yet.
-        context.addLifecycleStrategy(new LifecycleStrategySupport() {
-            @Override
-            public void onContextInitializing(CamelContext initializing) {
-                if (initializing instanceof ModelCamelContext model) {
+    public void load(TypeConverterRegistry registry) {
+        if (registry.getCamelContext() instanceof ModelCamelContext model) {
+            // The context has no route model yet.
+            model.addLifecycleStrategy(new LifecycleStrategySupport() {
+                @Override
+                public void onContextInitializing(CamelContext initializing) {
                     watch(model);
                 }
-            }
-        });
+            });
+        }
     }
 
     private static void watch(ModelCamelContext model) {

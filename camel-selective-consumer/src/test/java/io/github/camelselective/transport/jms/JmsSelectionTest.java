@@ -116,9 +116,9 @@ class JmsSelectionTest extends OnBothBrokers {
     }
 
     @Test
-    void blankSqlMatchesEverythingAndSendsNoSelector() throws Exception {
+    void aSelectorThatMatchesEverythingIsNotSent() throws Exception {
         routes.consume("a", queue + "sql=TRUE");
-        routes.consume("b", topic + "sql= ");
+        routes.consume("b", topic + "tags=*");
 
         enqueue(ledger.expect(1, "a", Map.of()));
         publish(ledger.expect(1, "b", Map.of()));

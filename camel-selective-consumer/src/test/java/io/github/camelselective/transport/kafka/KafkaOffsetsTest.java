@@ -58,7 +58,8 @@ class KafkaOffsetsTest extends OnKafka {
         routes.remove("a");
 
         assertThat(broker.committed(topic)).isEqualTo(1_000);
-        assertThat(Watcher.COMMITS.get(topic)).isBetween(1, 3);
+        // One more counts the start, for finding a record that ends the JVM.
+        assertThat(Watcher.COMMITS.get(topic)).isBetween(1, 4);
     }
 
     @Test
