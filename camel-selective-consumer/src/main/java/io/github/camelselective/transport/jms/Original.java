@@ -91,9 +91,6 @@ final class Original {
     void send(Session session, Destination queue, Map<String, Object> newProperties, long expiresAt)
             throws JMSException {
         setProperties(newProperties);
-        if (message instanceof BytesMessage bytes) {
-            bytes.reset();
-        }
         long timeToLive = expiresAt == 0 ? 0 : Math.max(1, expiresAt - System.currentTimeMillis());
         try (MessageProducer producer = session.createProducer(queue)) {
             producer.send(message, deliveryMode, priority, timeToLive);
@@ -108,6 +105,10 @@ final class Original {
             } catch (JMSException | JMSRuntimeException | IllegalArgumentException refused) {
                 setRefusedProperty(property.getKey(), property.getValue(), refused);
             }
+        }
+        if (message instanceof BytesMessage bytes) {
+            // Setting a property makes Classic open the body for writing, and it reads as empty until this.
+            bytes.reset();
         }
     }
 

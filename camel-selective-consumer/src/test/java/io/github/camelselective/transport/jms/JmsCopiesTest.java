@@ -159,6 +159,31 @@ class JmsCopiesTest extends OnBothBrokers {
     }
 
     @Test
+    void theRouteGetsEveryKindOfBodyAfterItWasHandedOn() throws Exception {
+        String uri = rules(false);
+        routes.consume("tw", uri + "tw");
+        List<Body> bodies = List.of(Body.TEXT, Body.LARGE_TEXT, Body.BYTES, Body.LARGE_BYTES, Body.MAP);
+        for (Body body : bodies) {
+            Message message = JmsClient.with(body.write(client.session()), ledger.expect("jp", JP));
+            message.setJMSType(body.name());
+            client.send(name, message, DeliveryMode.PERSISTENT, 4, 0);
+        }
+        await().until(() -> routes.counts("tw").handedOn() == bodies.size());
+
+        routes.add(builder -> builder.from(uri + "jp").process(exchange -> {
+            Body body = Body.valueOf(exchange.getIn().getHeader("JMSType", String.class));
+            Object content = exchange.getIn().getBody() instanceof Map<?, ?> map
+                    ? map.get("k")
+                    : exchange.getIn().getBody(String.class);
+            ledger.record(
+                    body.content().equals(content) ? "jp" : "damaged",
+                    exchange.getIn().getHeader("id"));
+        }));
+
+        assertSettled();
+    }
+
+    @Test
     void anExpiredMessageStaysParkedUnlessAskedFor() throws Exception {
         routes.consume("tw", rules(true) + "tw");
         Message message = JmsClient.with(client.session().createMessage(), ledger.expect("us", US));
