@@ -10,6 +10,8 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jms.support.JmsUtils;
@@ -23,6 +25,10 @@ final class JmsPoller implements Poller {
     private final JmsInbound.Shared shared;
     private final JmsSetup setup;
     private final @Nullable String selector;
+
+    /** A subscription that is not shared allows one consumer, which stays open until its message is settled. */
+    private final Semaphore consumers;
+
     private @Nullable Link link;
 
     JmsPoller(JmsChannel channel, JmsInbound.Shared shared, @Nullable String selector) {
@@ -30,6 +36,9 @@ final class JmsPoller implements Poller {
         this.shared = shared;
         this.setup = shared.setup();
         this.selector = selector;
+        boolean exclusive = setup.kind() == JmsSetup.Kind.SUBSCRIPTION
+                && !setup.endpoint().getConfiguration().isSubscriptionShared();
+        this.consumers = new Semaphore(exclusive ? 1 : Integer.MAX_VALUE);
         if (setup.kind() == JmsSetup.Kind.TRANSIENT) {
             throw new SetupException(
                     "This endpoint cannot be polled: it keeps no message between two polls.",
@@ -58,7 +67,22 @@ final class JmsPoller implements Poller {
     }
 
     @Override
-    public @Nullable Inbound poll(Duration patience) throws JMSException {
+    public @Nullable Inbound poll(Duration patience) throws JMSException, InterruptedException {
+        if (!consumers.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            return null;
+        }
+        Inbound inbound = null;
+        try {
+            inbound = receive(patience);
+            return inbound;
+        } finally {
+            if (inbound == null) {
+                consumers.release();
+            }
+        }
+    }
+
+    private @Nullable Inbound receive(Duration patience) throws JMSException {
         Session session = newSession();
         try {
             Message message = subscribe(session).receive(Math.max(SHORTEST_WAIT_MILLIS, patience.toMillis()));
@@ -71,6 +95,8 @@ final class JmsPoller implements Poller {
                     if (acknowledged) {
                         session.commit();
                     }
+                } finally {
+                    consumers.release();
                 }
             });
         } catch (JMSException | RuntimeException e) {
