@@ -21,6 +21,30 @@ public abstract class DurableSharedQueueContract extends SharedQueueContract {
 
     protected abstract void restartBroker() throws Exception;
 
+    protected abstract void enqueue(String queue, String body, List<? extends Map<String, ?>> messages)
+            throws Exception;
+
+    @Override
+    protected void enqueue(String queue, List<? extends Map<String, ?>> messages) throws Exception {
+        enqueue(queue, "not JSON", messages);
+    }
+
+    /** RabbitMQ takes 16 MiB at most. */
+    @Test
+    void aBodyOf15MegabytesIsSelectedInASmallHeap(@TempDir Path folder) throws Exception {
+        String body = "{\"lines\":[" + "{\"sku\":\"A1\",\"n\":1},".repeat(830_000) + "{}],\"region\":\"TW\"}";
+        enqueue(name, body, ledger.expect(1, "tw", Map.of()));
+        Map<String, String> consumers = Map.of("tw", competitor(name) + "sql=body.region = 'TW'");
+        ConsumerProcess process = new ConsumerProcess(folder, processArguments(), consumers, ledger);
+
+        try (ConsumerProcess.Running running = process.start()) {
+            await().until(() -> process.read() > 0 && depth(name) == 0);
+            running.halt();
+        }
+
+        ledger.assertBalanced();
+    }
+
     /** {@code -Dselective.soak=100000} makes it a long run. */
     @Test
     void haltedConsumersAndBrokerRestartsLoseNothing(@TempDir Path folder) throws Exception {

@@ -40,7 +40,7 @@ abstract class JmsContract extends DurableSharedQueueContract {
 
     @Override
     protected void publish(String channel, List<? extends Map<String, ?>> messages) throws JMSException {
-        enqueue("topic:" + channel, messages);
+        enqueue("topic:" + channel, "not JSON", messages);
     }
 
     @Override
@@ -54,9 +54,9 @@ abstract class JmsContract extends DurableSharedQueueContract {
     }
 
     @Override
-    protected void enqueue(String queue, List<? extends Map<String, ?>> messages) throws JMSException {
+    protected void enqueue(String queue, String body, List<? extends Map<String, ?>> messages) throws JMSException {
         try (JmsClient client = new JmsClient(broker.connectionFactory())) {
-            client.send(queue, "not JSON", messages);
+            client.send(queue, body, messages);
         }
     }
 

@@ -6,12 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.testkit.JmsBroker;
-import io.github.camelselective.testkit.JmsClient;
 import io.github.camelselective.transport.Selection;
 import io.github.camelselective.transport.SelectiveOptions;
 import io.github.camelselective.transport.Source;
 import io.github.camelselective.transport.WrappedUri;
-import jakarta.jms.JMSException;
 import java.util.List;
 import java.util.Set;
 import org.apache.camel.health.HealthCheck;
@@ -56,12 +54,6 @@ class JmsOutageTest extends OnBothBrokers {
         } finally {
             sessions.close();
         }
-    }
-
-    private void restart() throws JMSException {
-        client.close();
-        broker.restart();
-        client = new JmsClient(broker.connectionFactory());
     }
 
     private JmsSetup setup() {

@@ -75,6 +75,12 @@ abstract class OnBothBrokers {
         return parked;
     }
 
+    void restart() throws JMSException {
+        client.close();
+        broker.restart();
+        client = new JmsClient(broker.connectionFactory());
+    }
+
     void assertSettled() {
         Routes.await()
                 .until(() ->

@@ -60,9 +60,9 @@ class RabbitContractTest extends DurableSharedQueueContract {
     }
 
     @Override
-    protected void enqueue(String queue, List<? extends Map<String, ?>> messages) throws Exception {
+    protected void enqueue(String queue, String body, List<? extends Map<String, ?>> messages) throws Exception {
         client.declare(queue, Map.of("x-queue-type", QUEUE_TYPE));
-        client.publish("", queue, "not JSON", messages);
+        client.publish("", queue, body, messages);
     }
 
     @Override
