@@ -58,6 +58,10 @@ record JmsKind(JmsBroker broker, JmsSetup.Kind channel) implements ChannelKind {
     @Override
     public List<Copy> parked(String name) throws JMSException {
         List<Copy> copies = new ArrayList<>();
+        if (broker.depth(name + ".failed") == 0) {
+            // A browser would race the consumer to create the queue.
+            return copies;
+        }
         try (JmsClient client = new JmsClient(broker.connectionFactory());
                 QueueBrowser browser = client.session().createBrowser((Queue) client.destination(name + ".failed"))) {
             for (Enumeration<?> all = browser.getEnumeration(); all.hasMoreElements(); ) {
