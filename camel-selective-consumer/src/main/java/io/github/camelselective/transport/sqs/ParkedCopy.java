@@ -95,8 +95,9 @@ final class ParkedCopy {
         if (to.isFifo()) {
             request.messageDeduplicationId(id)
                     .messageGroupId(message.attributes().getOrDefault(MESSAGE_GROUP_ID, message.messageId()));
-        } else if (streak != null) {
-            request.messageGroupId(id);
+        } else {
+            // The queue's own delay would hide the copy from a replay, which then concludes that none is left.
+            request.delaySeconds(0).messageGroupId(streak == null ? null : id);
         }
         return request.build();
     }

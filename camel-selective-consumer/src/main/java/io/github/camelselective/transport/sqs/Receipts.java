@@ -1,10 +1,12 @@
 package io.github.camelselective.transport.sqs;
 
 import io.github.camelselective.transport.Note;
+import io.github.camelselective.transport.Retrier;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -16,6 +18,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.BatchResultErrorEntry;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
+import software.amazon.awssdk.services.sqs.model.SqsException;
 
 /**
  * The messages that a consumer has received and not yet settled. A timer keeps them invisible to others, since the
@@ -101,9 +104,30 @@ final class Receipts {
         held.remove(receipt);
     }
 
-    void delete(Receipt receipt) {
-        forget(receipt);
-        client.deleteMessage(request -> request.queueUrl(receipt.queueUrl).receiptHandle(receipt.handle));
+    /** While deleting is denied, it keeps the message and insists. Otherwise the route would get it without end. */
+    void delete(Receipt receipt, Retrier retrier) throws InterruptedException {
+        String what = "call sqs:DeleteMessage on " + receipt.queueUrl.substring(receipt.queueUrl.lastIndexOf('/') + 1);
+        try {
+            Optional<RuntimeException> failure = retrier.insist(what, () -> deleteUnlessDenied(receipt));
+            if (failure.isPresent()) {
+                throw failure.get();
+            }
+        } finally {
+            forget(receipt);
+        }
+    }
+
+    /** Throws a denial, and returns any other failure, which the message's next receipt may not have. */
+    private Optional<RuntimeException> deleteUnlessDenied(Receipt receipt) {
+        try {
+            client.deleteMessage(request -> request.queueUrl(receipt.queueUrl).receiptHandle(receipt.handle));
+            return Optional.empty();
+        } catch (RuntimeException e) {
+            if (e instanceof SqsException refusal && FailedQueue.isDenied(refusal)) {
+                throw e;
+            }
+            return Optional.of(e);
+        }
     }
 
     private void change(List<Receipt> receipts, ToIntFunction<Receipt> seconds) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +75,7 @@ final class SqsCursor implements ParkedCursor {
     }
 
     @Override
-    public @Nullable Parked next() {
+    public @Nullable Parked next() throws InterruptedException {
         while (ready.isEmpty() && !ended) {
             if (receiver.pipeline().retrier().isStopping()) {
                 throw new CancellationException("The consumer stopped");
@@ -98,13 +99,13 @@ final class SqsCursor implements ParkedCursor {
     }
 
     /** Returns whether SQS had anything. */
-    private boolean receive(String url) {
+    private boolean receive(String url) throws InterruptedException {
         List<Message> batch =
                 new ArrayList<>(queue.receive(url, Receipts.MOST_PER_REQUEST, VISIBILITY_SECONDS, WAIT_SECONDS));
         if (!queue.failed().isFifo()) {
             batch.sort(OLDEST_FIRST);
         }
-        List<Runnable> moves = new ArrayList<>();
+        Map<Receipt, Message> moves = new LinkedHashMap<>();
         for (Message copy : batch) {
             Receipt receipt = queue.receipts().hold(url, copy, VISIBILITY_SECONDS);
             Map<String, Object> headers = ParkedCopy.headers(copy);
@@ -118,13 +119,13 @@ final class SqsCursor implements ParkedCursor {
             receipt.markIdle();
             leftOut.add(receipt);
             if (isNew && sendsToTheEnd) {
-                moves.add(() -> {
-                    done.add(ParkedCopy.sendAgain(queue, copy));
-                    queue.receipts().delete(receipt);
-                });
+                moves.put(receipt, copy);
             }
         }
-        moves.forEach(Runnable::run);
+        for (Map.Entry<Receipt, Message> move : moves.entrySet()) {
+            done.add(ParkedCopy.sendAgain(queue, move.getValue()));
+            queue.receipts().delete(move.getKey(), receiver.pipeline().retrier());
+        }
         return !batch.isEmpty();
     }
 

@@ -134,7 +134,7 @@ final class SqsInbound implements Inbound {
     }
 
     @Override
-    public void acknowledge() {
+    public void acknowledge() throws InterruptedException {
         acknowledged = true;
         if (keptInFlight) {
             return;
@@ -143,7 +143,7 @@ final class SqsInbound implements Inbound {
         if (routeDeletes) {
             queue.receipts().forget(receipt);
         } else {
-            queue.receipts().delete(receipt);
+            queue.receipts().delete(receipt, receiver.pipeline().retrier());
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.aws2.sqs.Sqs2Constants;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.sqs.model.DeleteMessageRequest;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
@@ -242,6 +243,42 @@ class SqsFailureTest extends OnMoto {
 
         ledger.await("a");
         ledger.assertBalanced();
+    }
+
+    @Test
+    void aCopyThatMayNotBeDeletedIsReplayedOnceAndReported() throws Exception {
+        AtomicBoolean denied = new AtomicBoolean(true);
+        String client = denying(request -> denied.get()
+                && request instanceof DeleteMessageRequest delete
+                && delete.queueUrl().contains("-failed"));
+        down.set(true);
+        routes.consume("a", plain(name) + client + SHORT_PAUSES + "outageAfter=1", this::callTarget);
+        send(name, "body", ledger.expect(1, "a", Map.of()));
+        awaitOutage();
+        down.set(false);
+
+        await().untilAsserted(() -> assertThat(routes.health("a").getMessage().orElse(""))
+                .as("after %s", ledger.arrivals())
+                .contains("sqs:DeleteMessage", name + "-failed"));
+
+        denied.set(false);
+        await().until(() -> moto.depth(name + "-failed") == 0);
+        settle();
+    }
+
+    @Test
+    void aParkingQueuesDeliveryDelayDoesNotHideWhatIsSetAside() throws Exception {
+        String failed = moto.queue(name + "-failed");
+        moto.sqs()
+                .setQueueAttributes(request ->
+                        request.queueUrl(failed).attributes(Map.of(QueueAttributeName.DELAY_SECONDS, "900")));
+        down.set(true);
+        routes.consume("a", plain(name) + SHORT_PAUSES + "outageAfter=1", this::callTarget);
+        send(name, "body", ledger.expect(1, "a", Map.of()));
+        awaitOutage();
+        down.set(false);
+
+        settle();
     }
 
     @Test
