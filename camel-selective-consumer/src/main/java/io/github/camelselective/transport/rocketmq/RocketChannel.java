@@ -5,6 +5,7 @@ import io.github.camelselective.transport.Channel;
 import io.github.camelselective.transport.Pipeline;
 import io.github.camelselective.transport.Storage;
 import io.github.camelselective.transport.rocketmq.RocketPlanner.Subscription;
+import java.util.Optional;
 import org.apache.camel.Consumer;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ final class RocketChannel implements Channel {
     private final RocketSetup setup;
     private final RocketPlanner planner;
     private volatile Subscription subscription;
-    private volatile @Nullable Storage storage;
+    private volatile @Nullable RocketConsumer consumer;
 
     RocketChannel(RocketSetup setup, RocketPlanner planner) {
         this.setup = setup;
@@ -41,14 +42,19 @@ final class RocketChannel implements Channel {
 
     @Override
     public Consumer createConsumer(Pipeline pipeline) {
-        RocketConsumer consumer = new RocketConsumer(setup, () -> subscription.selector(), pipeline);
-        storage = consumer.storage();
-        return consumer;
+        RocketConsumer created = new RocketConsumer(setup, () -> subscription.selector(), pipeline);
+        consumer = created;
+        return created;
     }
 
     @Override
     public @Nullable Storage storage() {
-        return storage;
+        return Optional.ofNullable(consumer).map(RocketConsumer::storage).orElse(null);
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.ofNullable(consumer).flatMap(RocketConsumer::trouble);
     }
 
     @Override

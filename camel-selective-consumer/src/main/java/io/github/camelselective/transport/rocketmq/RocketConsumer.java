@@ -3,8 +3,12 @@ package io.github.camelselective.transport.rocketmq;
 import io.github.camelselective.transport.ExchangeView;
 import io.github.camelselective.transport.Pipeline;
 import io.github.camelselective.transport.Storage;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.camel.Suspendable;
+import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.support.BridgeExceptionHandlerToErrorHandler;
 import org.apache.camel.support.DefaultConsumer;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
@@ -22,7 +26,9 @@ final class RocketConsumer extends DefaultConsumer implements Suspendable {
     private final GroupClient group;
     private final RocketJournal journal;
     private final RocketInbound.Context context;
+    private final BrokerWatch watch;
     private volatile @Nullable Listener listener;
+    private @Nullable ScheduledExecutorService timer;
 
     RocketConsumer(RocketSetup setup, Supplier<MessageSelector> subscription, Pipeline pipeline) {
         super(setup.endpoint(), pipeline.passThrough(ExchangeView::new, missed -> {}));
@@ -32,6 +38,7 @@ final class RocketConsumer extends DefaultConsumer implements Suspendable {
         this.group = new GroupClient(setup);
         this.journal = new RocketJournal(group);
         this.context = new RocketInbound.Context(setup, this, new DeadLetters(group, journal));
+        this.watch = new BrokerWatch(group, context.letters().topic());
         if (setup.endpoint().getExceptionHandler() != null) {
             setExceptionHandler(setup.endpoint().getExceptionHandler());
         } else if (setup.endpoint().isBridgeErrorHandler()) {
@@ -41,6 +48,14 @@ final class RocketConsumer extends DefaultConsumer implements Suspendable {
 
     Storage storage() {
         return new Storage(journal, scan -> new RocketCursor(context, group, scan), false);
+    }
+
+    Optional<String> trouble() {
+        return watch.trouble();
+    }
+
+    private ExecutorServiceManager threads() {
+        return getEndpoint().getCamelContext().getExecutorServiceManager();
     }
 
     @Override
@@ -60,6 +75,8 @@ final class RocketConsumer extends DefaultConsumer implements Suspendable {
         } catch (MQClientException | MQBrokerException | RemotingException | IllegalStateException e) {
             throw setup.cannotReach(e);
         }
+        timer = threads().newSingleThreadScheduledExecutor(this, "SelectiveBrokerWatch");
+        var unused = timer.scheduleWithFixedDelay(watch, 0, BrokerWatch.EVERY_SECONDS, TimeUnit.SECONDS);
     }
 
     @Override
@@ -80,6 +97,10 @@ final class RocketConsumer extends DefaultConsumer implements Suspendable {
 
     @Override
     protected void doStop() throws Exception {
+        if (timer != null) {
+            threads().shutdownNow(timer);
+            timer = null;
+        }
         Listener running = listener;
         listener = null;
         if (running != null) {
