@@ -240,7 +240,8 @@ final class Replays implements Runnable {
                     return new Visit(ours, others, false);
                 }
             }
-            return new Visit(ours, others, true);
+            // What a cursor knows that it has missed is in someone else's hands, and may come back.
+            return new Visit(ours, others + (cursor.warning().isPresent() ? 1 : 0), true);
         }
     }
 }

@@ -2,10 +2,12 @@ package io.github.camelselective.transport;
 
 import io.github.camelselective.guard.Delivery;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
@@ -19,6 +21,7 @@ final class HandMadeBroker implements Journal {
     final Map<String, List<String>> journal = new ConcurrentHashMap<>();
     final List<Message> parked = new CopyOnWriteArrayList<>();
     volatile boolean journalFails;
+    volatile boolean anotherReaderHidesCopies;
     volatile int roomForHeaders = Integer.MAX_VALUE;
     volatile Runnable beforeACursor = () -> {};
     private final CamelContext context;
@@ -33,7 +36,8 @@ final class HandMadeBroker implements Journal {
 
     private ParkedCursor cursor() {
         beforeACursor.run();
-        Iterator<Message> rest = parked.iterator();
+        boolean hidden = anotherReaderHidesCopies;
+        Iterator<Message> rest = hidden ? Collections.emptyIterator() : parked.iterator();
         return new ParkedCursor() {
             @Override
             public @Nullable Parked next() {
@@ -41,6 +45,11 @@ final class HandMadeBroker implements Journal {
                 return copy == null
                         ? null
                         : new Parked(new ParkedMessage(copy.id, "failed", copy.note, null), copy, true);
+            }
+
+            @Override
+            public Optional<String> warning() {
+                return hidden ? Optional.of("Another reader holds some copies.") : Optional.empty();
             }
 
             @Override

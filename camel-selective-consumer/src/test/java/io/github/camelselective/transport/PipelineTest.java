@@ -178,6 +178,21 @@ class PipelineTest {
     }
 
     @Test
+    void copiesThatAnotherReaderHidesAreNotForgotten() {
+        broker.anotherReaderHidesCopies = true;
+        outage(null);
+        fails = id -> false;
+        pipeline.deliver(message("m4", null));
+
+        // Longer than the passes after which an empty parking place ends the search.
+        await().during(Duration.ofSeconds(8)).until(() -> broker.journal.containsKey("outages "));
+        broker.anotherReaderHidesCopies = false;
+        pipeline.reassigned();
+
+        await().untilAsserted(() -> assertThat(processed).containsExactly("m4", "m1", "m2", "m3"));
+    }
+
+    @Test
     void anOutageIsLoggedOnceHoweverManyThreadsMeetIt() throws Exception {
         try (LogCapture log = new LogCapture("io.github.camelselective")) {
             fails = id -> true;
