@@ -1,6 +1,7 @@
 package io.github.camelselective.transport.kafka;
 
 import io.github.camelselective.transport.Pipeline;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,7 @@ final class Clients implements KafkaClientFactory {
             CommitPolicy policy,
             ParkingTopic parking,
             Assignment assignment,
+            Map<Thread, Throwable> failedPolls,
             boolean hasInterceptors) {}
 
     private final KafkaClientFactory users;

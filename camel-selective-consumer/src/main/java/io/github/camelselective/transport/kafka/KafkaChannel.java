@@ -6,6 +6,7 @@ import io.github.camelselective.plan.Plan;
 import io.github.camelselective.plan.Pushdown;
 import io.github.camelselective.selector.Selector;
 import io.github.camelselective.transport.Channel;
+import io.github.camelselective.transport.Note;
 import io.github.camelselective.transport.ParkedCursor;
 import io.github.camelselective.transport.Pipeline;
 import io.github.camelselective.transport.Source;
@@ -13,9 +14,11 @@ import io.github.camelselective.transport.Storage;
 import io.github.camelselective.transport.WithoutControlHeaders;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.Consumer;
 import org.apache.camel.component.kafka.DefaultKafkaClientFactory;
@@ -40,6 +43,10 @@ final class KafkaChannel implements Channel {
     private final SideClients sideClients;
     private final ParkingTopic parking;
     private final Assignment assignment = new Assignment();
+
+    /** By thread, since camel-kafka may close a client whose poll has failed, and make another or none. */
+    private final Map<Thread, Throwable> failedPolls = new ConcurrentHashMap<>();
+
     private volatile @Nullable Clients clients;
     private volatile @Nullable Exchanges exchanges;
 
@@ -97,13 +104,18 @@ final class KafkaChannel implements Channel {
         return membership == null ? null : membership.channel();
     }
 
-    /** camel-kafka asks this only of a client that is not wrapped. */
+    /** camel-kafka checks the connection only of a client that is not wrapped, and overlooks a poll that fails. */
     @Override
     public Optional<String> trouble() {
         Clients current = clients;
-        return current != null && endpoint.getComponent().isHealthCheckConsumerEnabled() && current.anyIsCutOff()
+        if (current == null || !endpoint.getComponent().isHealthCheckConsumerEnabled()) {
+            return Optional.empty();
+        }
+        Optional<String> failure =
+                failedPolls.values().stream().findAny().map(cause -> "Cannot poll: " + Note.describe(cause));
+        return failure.isEmpty() && current.anyIsCutOff()
                 ? Optional.of("The consumer has no connection to a Kafka broker.")
-                : Optional.empty();
+                : failure;
     }
 
     @Override
@@ -156,7 +168,8 @@ final class KafkaChannel implements Channel {
     public Consumer createConsumer(Pipeline pipeline) throws Exception {
         KafkaConfiguration configuration = endpoint.getConfiguration();
         boolean intercepts = Decoders.isLeftToClient(configuration);
-        clients = new Clients(factory, new Clients.Shared(pipeline, types, policy, parking, assignment, intercepts));
+        clients = new Clients(
+                factory, new Clients.Shared(pipeline, types, policy, parking, assignment, failedPolls, intercepts));
         endpoint.setKafkaClientFactory(clients);
         configuration.setHeaderDeserializer(new LenientHeaders(configuration.getHeaderDeserializer()));
         configuration.setHeaderFilterStrategy(new WithoutControlHeaders(configuration.getHeaderFilterStrategy()));
@@ -178,6 +191,7 @@ final class KafkaChannel implements Channel {
         if (membership != null) {
             Members.of(source.context()).join(this, membership);
         }
+        failedPolls.clear();
         sideClients.open();
         ServiceHelper.startService(endpoint, consumer);
     }

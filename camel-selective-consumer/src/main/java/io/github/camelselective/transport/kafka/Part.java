@@ -60,8 +60,8 @@ final class Part {
             tried = true;
             try {
                 decoded = raw instanceof Encoded encoded ? decode(encoded) : copyOf(raw);
-            } catch (Exception | StackOverflowError e) {
-                // Kotlin and Scala throw checked exceptions undeclared, and a deeply nested value overflows the stack.
+            } catch (Exception | Error e) {
+                // A missing class or a huge or deep value must not end the thread that polls.
                 failure = new UnreadableMessageException(
                         "The " + name + " of record " + RecordView.id(record) + " cannot be deserialized: "
                                 + Printable.line(e.toString(), 300),

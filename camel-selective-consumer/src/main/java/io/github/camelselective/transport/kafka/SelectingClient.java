@@ -119,8 +119,10 @@ final class SelectingClient implements InvocationHandler {
             offsets.beforePoll();
             ConsumerRecords<Object, Object> records = pollOrEndBatch(timeout);
             refusesStep = true;
+            shared.failedPolls().remove(Thread.currentThread());
             return records;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            shared.failedPolls().put(Thread.currentThread(), e);
             refusesStep = !offsets.policy().discardsOnPollError();
             offsets.interrupted();
             throw e;

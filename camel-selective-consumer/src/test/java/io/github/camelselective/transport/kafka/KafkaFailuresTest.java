@@ -306,4 +306,44 @@ class KafkaFailuresTest extends OnKafka {
         awaitParked();
         ledger.assertBalanced();
     }
+
+    /** Needs a class that is missing for one kind of record. */
+    public static final class Unlinked implements Deserializer<String> {
+        @Override
+        public String deserialize(String topic, byte[] data) {
+            if (data.length == 0) {
+                throw new NoClassDefFoundError("com/acme/Refund");
+            }
+            return "{\"total\": 6}";
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sql=body.total > 5", "sql=lane = 'fast'&batching=true&maxPollRecords=3"})
+    void anErrorFromADeserializerDoesNotEndTheConsumer(String options) throws Exception {
+        send("failed", "", WANTED);
+        wanted(2);
+        String uri = uri(options + "&" + QUICK + "&valueDeserializer=" + Unlinked.class.getName());
+
+        if (options.contains("batching")) {
+            consumeBatches(uri, batch -> {});
+        } else {
+            routes.consume("a", uri);
+        }
+
+        awaitCounts(2, 0, 1);
+        awaitParked();
+        ledger.assertBalanced();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ERROR_HANDLER", "STOP"})
+    void aConsumerWhosePollsFailIsNotHealthy(String pollOnError) throws Exception {
+        wanted(1);
+
+        routes.consume("a", fast("autoOffsetReset=none&pollOnError=" + pollOnError));
+
+        await().untilAsserted(() -> assertThat(routes.health("a").getMessage().orElse(""))
+                .contains("Cannot poll", "NoOffsetForPartitionException"));
+    }
 }
