@@ -16,6 +16,8 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.connection.RabbitUtils;
 
@@ -37,6 +39,8 @@ final class Publisher implements AutoCloseable {
     }
 
     private record Link(Channel channel, AtomicBoolean returned) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
 
     private static final long POLL_MILLIS = 200;
 
@@ -84,25 +88,41 @@ final class Publisher implements AutoCloseable {
         });
     }
 
-    /** Throws a {@link CancellationException} when the consumer stops, or the caller is impatient, before the confirm. */
+    /** The most bytes that a message's properties can take, or 0 for no limit. */
+    int frameMax() throws IOException {
+        Link link = borrow();
+        idle.push(link);
+        return link.channel().getConnection().getFrameMax();
+    }
+
+    /**
+     * Cuts headers that do not fit. Throws a {@link CancellationException} when the consumer stops, or the caller is
+     * impatient, before the confirm.
+     */
     void publish(String queue, AMQP.BasicProperties properties, byte[] body, BooleanSupplier impatient)
             throws Exception {
+        int frameMax = frameMax();
+        boolean fits = Frames.fit(properties, frameMax);
+        AMQP.BasicProperties fitting = fits ? properties : Frames.cut(properties, frameMax);
         try {
-            send(queue, properties, body, impatient);
+            send(queue, fitting, body, impatient);
         } catch (MissingQueueException missing) {
             declarer.declare(queue);
-            send(queue, properties, body, impatient);
+            send(queue, fitting, body, impatient);
+        }
+        if (!fits) {
+            LOG.warn(
+                    "The headers of a message do not fit into RabbitMQ's frame_max of {} bytes, so its copy in {} has"
+                            + " lost some, as its header {} says. Send large values in the body.",
+                    frameMax,
+                    queue,
+                    Frames.CUT);
         }
     }
 
     private void send(String queue, AMQP.BasicProperties properties, byte[] body, BooleanSupplier impatient)
             throws IOException, InterruptedException, NoRoomException {
         Link link = borrow();
-        int frameMax = link.channel().getConnection().getFrameMax();
-        if (frameMax > 0 && properties.toFrame(0, 0).size() > frameMax) {
-            idle.push(link);
-            throw new NoRoomException("the frame_max of " + frameMax + " bytes, which must hold all its headers", null);
-        }
         boolean answered = false;
         try {
             link.returned().set(false);

@@ -124,12 +124,22 @@ final class RabbitConsumer extends DefaultConsumer implements Suspendable {
         super.doStop();
     }
 
-    /** A temporary queue is about to go, so the pipeline gets its messages, to process them or set them aside. */
+    /** A temporary queue is about to go, so its messages are processed while there is time, and then set aside. */
     private void workOff(com.rabbitmq.client.Channel channel) throws IOException {
         String queue = shared.setup().queues().get(0);
-        long deadline = deadline();
-        for (Taken next; deadline - System.nanoTime() > 0 && (next = Taken.from(channel, queue)) != null; ) {
-            pipeline.deliver(RabbitInbound.of(shared, next, Taken::acknowledge));
+        // Camel may already have stopped the routes that this one sends to, where a message would block or be lost.
+        long deadline = endpoint.getCamelContext().isStopping() ? System.nanoTime() : deadline();
+        for (Taken next; (next = Taken.from(channel, queue)) != null; ) {
+            RabbitInbound inbound = RabbitInbound.of(shared, next, Taken::acknowledge);
+            if (deadline - System.nanoTime() > 0) {
+                pipeline.deliver(inbound);
+                continue;
+            }
+            pipeline.postpone(inbound);
+            if (!inbound.isAcknowledged()) {
+                // The broker takes no copy, and each further one would hold up the stop.
+                return;
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.rabbitmq.client.AMQP;
 import io.github.camelselective.guard.Delivery;
 import io.github.camelselective.transport.Inbound;
+import io.github.camelselective.transport.NoRoomException;
 import io.github.camelselective.transport.Note;
 import io.github.camelselective.transport.ParkedMessage;
 import io.github.camelselective.transport.Place;
@@ -144,9 +145,7 @@ final class RabbitInbound implements Inbound {
     @Override
     public void copyTo(Place place) throws Exception {
         if (place instanceof Place.Parked parked) {
-            Map<String, Object> headers = new HashMap<>(received.headers());
-            parked.note().writeTo(headers);
-            publish(setup.parkingQueue(origin, parked.note().reason()), received.afresh(headers, 0));
+            park(parked.note());
         } else if (place instanceof Place.Owner owner) {
             publish(RabbitSetup.inbox(origin, owner.rule()), received.forInbox());
         } else if (place instanceof Place.Origin back) {
@@ -154,6 +153,20 @@ final class RabbitInbound implements Inbound {
         } else if (!tookShortcut()) {
             publish(RabbitSetup.delay(origin), received.forDelay());
         }
+    }
+
+    /** A shorter note comes before a cut header, but only if that saves the header. */
+    private void park(Note note) throws Exception {
+        Map<String, Object> headers = new HashMap<>(received.headers());
+        Note.NAMES.forEach(headers::remove);
+        AMQP.BasicProperties bare = received.afresh(headers, 0);
+        note.writeTo(headers);
+        AMQP.BasicProperties noted = received.afresh(headers, 0);
+        int frameMax = shared.publisher().frameMax();
+        if (!Frames.fit(noted, frameMax) && Frames.fit(bare, frameMax)) {
+            throw new NoRoomException("the frame_max of " + frameMax + " bytes", null);
+        }
+        publish(setup.parkingQueue(origin, note.reason()), noted);
     }
 
     private void returnToOrigin(long expiry) throws Exception {

@@ -188,6 +188,9 @@ final class Topology {
             Channels.use(factory, channel -> {
                 channel.exchangeDelete(setup.selectorExchange());
                 beforeRemoval.on(channel);
+            });
+            // On a new channel, so that the count includes the messages that could not be settled on that one.
+            Channels.use(factory, channel -> {
                 int left = channel.queueDelete(setup.queues().get(0)).getMessageCount();
                 if (left > 0) {
                     LOG.warn(

@@ -5,10 +5,12 @@ import static io.github.camelselective.Routes.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
+import io.github.camelselective.Routes;
 import io.github.camelselective.component.SelectiveEndpoint;
 import io.github.camelselective.testkit.Ledger;
 import io.github.camelselective.testkit.LogCapture;
 import io.github.camelselective.testkit.RabbitClient;
+import io.github.camelselective.testkit.RabbitNode;
 import io.github.camelselective.transport.ConsumerProcess;
 import io.github.camelselective.transport.ParkedQuery;
 import io.github.camelselective.transport.Parking;
@@ -20,14 +22,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.camel.ConsumerTemplate;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
+import org.apache.camel.component.springrabbit.SpringRabbitMQComponent;
 import org.apache.camel.health.HealthCheck;
+import org.apache.camel.support.service.ServiceHelper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to RabbitMQ when routes fail, beyond {@link RabbitRecoveryTest}. */
 class RabbitFailuresTest extends OnRabbit {
@@ -92,19 +97,76 @@ class RabbitFailuresTest extends OnRabbit {
     }
 
     @Test
-    void aCopyThatCanNeverBeSentIsReportedAndItsRouteDoesNotRunAgain() throws Exception {
-        AtomicInteger runs = new AtomicInteger();
-        routes.consume("a", own + "maxDeliveries=2", exchange -> {
-            runs.incrementAndGet();
-            FAIL.process(exchange);
+    void aFailingMessageWhoseHeadersFillAFrameIsParkedAndHoldsUpNoOther() throws Exception {
+        routes.consume("a", own + "maxDeliveries=1", exchange -> {
+            if (exchange.getMessage().getHeader("trace") != null) {
+                FAIL.process(exchange);
+            }
         });
 
-        client.publish(name, "", leaving(10, "queue"));
+        client.publish(name, "", leaving(10, "failed"));
+        publish("", ledger.expect(2, "a", TW));
 
-        assertThat(awaitTrouble("a")).contains("too large", "frame_max");
-        await().during(Duration.ofMillis(500)).until(() -> runs.get() == 2);
+        ledger.await("a");
+        assertThat(RabbitClient.headers(collect("failed").get(0)))
+                .containsEntry("selectiveCut", "trace")
+                .containsEntry("trace", "x".repeat(4_096))
+                .containsKeys("selectiveReason", "selectiveDetail");
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void aMessageOfCountlessSmallHeadersGoesRoundAndEndsAsUnclaimed() throws Exception {
+        routes.consume("a", shared("classic") + "sql=region = 'TW'&unclaimedAfter=1ms");
+        Map<String, Object> headers = ledger.expect("unclaimed", JP);
+        headers.put("selectiveTrail", Map.of("hops", 9, "since", 1L, "headers", Map.of()));
+        int used = RabbitClient.persistent(headers).build().toFrame(0, 0).size();
+        // A name of 20 bytes, its length, and a boolean with its type.
+        int count = (client.channel().getConnection().getFrameMax() - used) / 23;
+        IntStream.range(0, count).forEach(i -> headers.put("flag%016d".formatted(i), true));
+
+        publish("key", List.of(headers, ledger.expect("a", TW)));
+
+        ledger.await("a");
+        assertThat(RabbitClient.headers(collect("unclaimed").get(0)))
+                .containsKeys("selectiveCut", "selectiveReason")
+                .hasSizeGreaterThan(count - 50);
+        ledger.assertBalanced();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"classic", "quorum"})
+    void aBacklogThatOutlastsTheStopOfATemporaryQueueComesBackAtTheNextStart(String type) throws Exception {
+        routes.start()
+                .context
+                .getComponent("spring-rabbitmq", SpringRabbitMQComponent.class)
+                .setShutdownTimeout(100);
+        String uri = exchange + "prefetchCount=3&arg.queue.x-queue-type=" + type;
+        routes.consume("a", uri, exchange -> Thread.sleep(100));
+        publish("", ledger.expect(40, "a", TW));
+
         routes.remove("a");
-        ledger.record("queue", RabbitClient.headers(client.take(name, 1).get(0)).get(Ledger.ID));
+        routes.consume("a", uri);
+
+        ledger.await("a");
+        ledger.assertBalanced();
+    }
+
+    @Test
+    void whenCamelStopsATemporaryQueueIsNotFedToRoutesThatHaveStopped() throws Exception {
+        routes.add(builder -> {
+            builder.from(exchange + "tags=*").routeId("a").to("seda:later");
+            builder.from("seda:later?pollTimeout=50").process(routes.recordAs("a"));
+        });
+        ServiceHelper.suspendService(routes.context.getRoute("a").getConsumer());
+        publish("", ledger.expect(5, "a", Map.of("tag", "paid")));
+
+        routes.context.stop();
+
+        try (Routes next = new Routes(context -> RabbitNode.install(context, node.url()))) {
+            next.consume("a", exchange + "tags=*", routes.recordAs("a"));
+            ledger.await("a");
+        }
         ledger.assertBalanced();
     }
 
