@@ -107,8 +107,8 @@ class JmsHardshipTest extends OnBothBrokers {
 
         ledger.await("a");
         client = new JmsClient(broker.connectionFactory());
-        await().until(() -> broker.depth(name + ".failed") == 0
-                && routes.health("a").getState() == HealthCheck.State.UP);
+        await().until(() ->
+                broker.depth(name + ".failed") == 0 && routes.health("a").getState() == HealthCheck.State.UP);
         ledger.assertBalancedAtLeastOnce();
     }
 
@@ -156,7 +156,8 @@ class JmsHardshipTest extends OnBothBrokers {
 
     @Test
     void aPollOfASubscriptionWaitsForTheMessageThatIsInHand() throws Exception {
-        String uri = topic + "pushdown=off&clientId=" + name + "&durableSubscriptionName=" + name + "&sql=region = 'TW'";
+        String uri =
+                topic + "pushdown=off&clientId=" + name + "&durableSubscriptionName=" + name + "&sql=region = 'TW'";
         ConsumerTemplate template = routes.start().context.createConsumerTemplate();
         assertThat(template.receiveNoWait(uri)).isNull();
         publish(ledger.expect(2, "a", TW));
