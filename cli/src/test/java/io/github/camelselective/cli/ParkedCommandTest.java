@@ -183,8 +183,8 @@ class ParkedCommandTest {
         selective("parked", "list", URI, "--limit", "0").assertRefused("--limit");
         selective("parked", "replay", URI, "--sql", "a = NULL").assertRefused("Invalid sql", "^");
         try (JmsBroker broker = JmsBroker.Kind.ARTEMIS.start()) {
-            selective("parked", "list", "jms:topic:orders", "--broker", urlOf(broker))
-                    .assertRefused("Nothing is parked");
+            selective("parked", "replay", "jms:topic:orders", "--broker", urlOf(broker))
+                    .assertRefused("JMS cannot send to one subscription");
         }
     }
 }
