@@ -93,6 +93,15 @@ public abstract class RecoveryContract {
         await().until(() -> routes.health("a").getState() == state);
     }
 
+    /** A consumer that is still connecting may be down too, for another reason. */
+    private void awaitDown(String... cause) {
+        await().untilAsserted(() -> {
+            HealthCheck.Result health = routes.health("a");
+            assertThat(health.getState()).isEqualTo(HealthCheck.State.DOWN);
+            assertThat(health.getMessage().orElse("")).contains(cause);
+        });
+    }
+
     /** Waits for the route's messages, and until exactly those are parked that should be. Returns their copies. */
     protected List<Copy> settle() {
         ledger.await("a", Ledger.PATIENCE.plus(OUTAGE.multipliedBy(4)));
@@ -190,8 +199,7 @@ public abstract class RecoveryContract {
 
         publish(messages);
 
-        awaitHealth(HealthCheck.State.DOWN);
-        assertThat(routes.health("a").getMessage().orElseThrow()).contains("connection refused");
+        awaitDown("connection refused");
         settle();
         ledger.assertBalanced();
         awaitHealth(HealthCheck.State.UP);
@@ -230,7 +238,7 @@ public abstract class RecoveryContract {
             if (restart) {
                 routes.remove("a");
                 consume("sql=kind = 'healthy'", target);
-                awaitHealth(HealthCheck.State.DOWN);
+                awaitDown("connection refused");
             }
             down.set(false);
 
@@ -297,8 +305,7 @@ public abstract class RecoveryContract {
                 ledger.expect("a", Map.of("stuck", "yes", ChannelKind.KEY, "k")),
                 ledger.expect("a", Map.of(ChannelKind.KEY, "k"))));
 
-        awaitHealth(HealthCheck.State.DOWN);
-        assertThat(routes.health("a").getMessage().orElseThrow()).contains("onFailure=hold", "locked");
+        awaitDown("onFailure=hold", "locked");
         settle();
         ledger.assertBalanced();
         awaitHealth(HealthCheck.State.UP);
