@@ -69,6 +69,7 @@ public final class Recovery {
     private long outageSince;
     private long nextTurn;
     private long shakyUntil = Long.MIN_VALUE;
+    private long doubtUntil;
 
     /** Whether a replay that fails may mean that the target is down again, rather than that the message is poison. */
     private boolean replaysProveOutage;
@@ -219,6 +220,7 @@ public final class Recovery {
             return isPoison ? giveUp(usedUp) : afterReplay(trial, trial.replayOf, othersSucceed, now);
         }
         usedUpInARow += othersSucceed ? 0 : 1;
+        doubtUntil = now + SHAKY_PAUSES * policy.maxRetryDelay();
         if (usedUpInARow >= policy.outageAfter() || (now < shakyUntil && !isPoison)) {
             beginOutage(now);
             return inOutage(trial);
@@ -332,9 +334,26 @@ public final class Recovery {
         }
     }
 
-    /** Takes on the {@link SetAside#lines} of an earlier run or of a replica, whose outages may not be over. */
-    public synchronized void adopt(Collection<String> lines) {
-        replaysProveOutage |= setAside.adopt(lines);
+    /**
+     * Takes on the {@link SetAside#lines} of an earlier run or of a replica, whose outages may not be over. Returns
+     * whether that has begun an outage here: a replica's new one explains this consumer's own failures.
+     */
+    public synchronized boolean adopt(Collection<String> lines, long now) {
+        boolean anyNew = setAside.adopt(lines);
+        replaysProveOutage |= anyNew;
+        if (anyNew && !outage && usedUpInARow > 0) {
+            beginOutage(now);
+            return true;
+        }
+        return false;
+    }
+
+    /**
+     * Whether messages have lately failed with no success beside them, but too few for an outage. The broker may have
+     * given the rest to replicas, so it is worth asking what those have found.
+     */
+    public synchronized boolean isInDoubt(long now) {
+        return !outage && usedUpInARow > 0 && now < doubtUntil;
     }
 
     /** Why the consumer cannot work, if it cannot. */

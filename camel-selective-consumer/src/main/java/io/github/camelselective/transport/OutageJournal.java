@@ -6,6 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps what one consumer has {@link SetAside} in the journal, for its next start and its replicas. Thread-safe. */
 final class OutageJournal {
@@ -14,6 +16,9 @@ final class OutageJournal {
 
     private static final long FIRST_PAUSE = 200;
 
+    private static final Logger LOG = LoggerFactory.getLogger(OutageJournal.class);
+
+    private final String place;
     private final Memory memory;
     private final Recovery recovery;
     private final String key;
@@ -28,7 +33,8 @@ final class OutageJournal {
     private long pause = FIRST_PAUSE;
 
     /** Takes the name that tells this consumer and its replicas from the others that use the journal. */
-    OutageJournal(Memory memory, Recovery recovery, String owner, boolean anonymous) {
+    OutageJournal(String place, Memory memory, Recovery recovery, String owner, boolean anonymous) {
+        this.place = place;
         this.memory = memory;
         this.recovery = recovery;
         this.key = "outages " + owner;
@@ -65,7 +71,11 @@ final class OutageJournal {
     }
 
     private long untilLook() {
-        return lookedAt + (unsaved ? pause : LOOK_EVERY) - Pipeline.now();
+        long every = unsaved ? pause : LOOK_EVERY;
+        if (mayAdopt && recovery.isInDoubt(Pipeline.now())) {
+            every = Math.min(every, recovery.policy().maxRetryDelay());
+        }
+        return lookedAt + every - Pipeline.now();
     }
 
     /** False when the journal cannot be read. */
@@ -74,7 +84,9 @@ final class OutageJournal {
             return true;
         }
         Optional<List<String>> lines = memory.read(key);
-        lines.ifPresent(recovery::adopt);
+        if (lines.isPresent() && recovery.adopt(lines.get(), Pipeline.now())) {
+            LOG.error("In {}, messages fail as they do at a replica, so the route's target seems to be down.", place);
+        }
         mayAdopt = lines.isEmpty() || !adoptsOnce;
         return lines.isPresent();
     }

@@ -55,7 +55,7 @@ final class Replays implements Runnable {
         this.recovery = pipeline.recovery();
         this.setAside = recovery.setAside();
         this.parkingPlace = storage.parked();
-        this.journal = new OutageJournal(memory, recovery, owner, storage.anonymous());
+        this.journal = new OutageJournal(pipeline.place(), memory, recovery, owner, storage.anonymous());
     }
 
     static String newStreakName() {

@@ -91,9 +91,8 @@ final class Settlement {
                 .with(SelectiveConstants.STREAK, streak)
                 .with(SelectiveConstants.EXCEPTION, failure == null ? null : failure.exception())));
         boolean setAside = trial != null && pipeline.recovery().parked(trial);
-        if (setAside) {
-            pipeline.replays().wake();
-        } else {
+        pipeline.replays().wake();
+        if (!setAside) {
             LOG.warn("The consumer of {} has parked a message: {}", pipeline.place(), park.detail());
         }
         recordMiss(new Outcome.Park(ParkReason.FAILED, park.detail()));

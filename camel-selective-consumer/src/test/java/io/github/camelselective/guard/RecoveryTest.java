@@ -238,7 +238,7 @@ class RecoveryTest {
         for (String key : List.of("a", "b", "c")) {
             fail(message(key));
         }
-        recovery.adopt(List.of("replica"));
+        recovery.adopt(List.of("replica"), now);
         Trial replay = replay("a", "replica");
         fail(replay);
 
@@ -253,7 +253,7 @@ class RecoveryTest {
         assertThat(journal).containsExactlyInAnyOrder("s1", "overtaken s1 4162fddd39a3e422");
 
         recovery = started(OnFailure.PARK, 3);
-        recovery.adopt(journal);
+        recovery.adopt(journal, now);
 
         assertThat(recovery.setAside().streaks()).containsExactly("s1");
         assertThat(recovery.setAside().isOvertaken(replay("a", "s1"))).isTrue();

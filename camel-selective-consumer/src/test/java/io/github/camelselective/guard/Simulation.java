@@ -110,7 +110,7 @@ final class Simulation {
 
         Jvm() {
             after(scenario.oneOf(0, 40), () -> {
-                recovery.adopt(journal);
+                recovery.adopt(journal, now);
                 hasLooked = true;
                 replayIfDue();
             });

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -175,6 +176,20 @@ class PipelineTest {
 
         Object streak = broker.parked.get(0).note.get("selectiveStreak");
         await().until(() -> List.of(streak).equals(broker.journal.get("outages ")));
+    }
+
+    @Test
+    void aReplicasOutageExplainsTheOnlyMessageThatThisConsumerGot() throws Exception {
+        fails = id -> true;
+        pipeline.deliver(message("m1", null));
+        assertThat(pipeline.trouble()).isEmpty();
+
+        broker.add("outages ", "ofAReplica");
+
+        await().atMost(OutageJournal.LOOK_EVERY / 3, TimeUnit.MILLISECONDS)
+                .until(() -> pipeline.trouble().isPresent());
+        fails = id -> false;
+        await().untilAsserted(() -> assertThat(processed).containsExactly("m1"));
     }
 
     @Test

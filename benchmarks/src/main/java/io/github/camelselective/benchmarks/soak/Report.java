@@ -64,7 +64,7 @@ record Report(
 
     private List<Long> quarters(ToLongFunction<Sample> measure) {
         return IntStream.range(0, 4)
-                .mapToObj(quarter -> Sample.median(steady, quarter, measure))
+                .mapToObj(quarter -> Sample.least(steady, quarter, measure))
                 .toList();
     }
 

@@ -15,7 +15,7 @@ import java.util.function.ToLongFunction;
 record Sample(String jvm, int life, long seconds, int arrived, long heapKib, long threads, long files, long handedOn) {
     static final String COLUMNS = "jvm,life,seconds,arrived,heapKiB,threads,files,handedOn";
 
-    /** A quarter to warm up, and three medians of three. */
+    /** A quarter to warm up, and three more of three samples each. */
     static final int FEWEST = 12;
 
     private static final long HEAP_SLACK_KIB = 2_048;
@@ -40,19 +40,18 @@ record Sample(String jvm, int life, long seconds, int arrived, long heapKib, lon
 
     private static void compare(
             List<String> findings, List<Sample> life, String what, ToLongFunction<Sample> measure, long slack) {
-        long early = median(life, 1, measure);
-        long late = median(life, 3, measure);
+        long early = least(life, 1, measure);
+        long late = least(life, 3, measure);
         if (late > early + slack) {
             findings.add("The " + what + " of " + life.get(0).jvm() + " grew from " + early + " to " + late);
         }
     }
 
-    /** Of a quarter of the samples, counting from 0. */
-    static long median(List<Sample> life, int quarter, ToLongFunction<Sample> measure) {
-        long[] sorted = life.subList(life.size() * quarter / 4, life.size() * (quarter + 1) / 4).stream()
+    /** Of a quarter of the samples, counting from 0. Full buffers raise a sample by megabytes, and a leak raises all. */
+    static long least(List<Sample> life, int quarter, ToLongFunction<Sample> measure) {
+        return life.subList(life.size() * quarter / 4, life.size() * (quarter + 1) / 4).stream()
                 .mapToLong(measure)
-                .sorted()
-                .toArray();
-        return sorted[sorted.length / 2];
+                .min()
+                .orElseThrow();
     }
 }
