@@ -14,6 +14,7 @@ import jakarta.jms.Message;
 import jakarta.jms.Session;
 import jakarta.jms.StreamMessage;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -192,8 +193,12 @@ final class JmsInbound implements Inbound {
 
     private void hideMarks(org.apache.camel.Message in) throws JMSException {
         // Camel reads the headers first, while the delivery count is still among the properties.
-        List<String> marks =
-                in.getHeaders().keySet().stream().filter(Marks::isMark).toList();
+        List<String> marks = new ArrayList<>(0);
+        for (String name : in.getHeaders().keySet()) {
+            if (Marks.isMark(name)) {
+                marks.add(name);
+            }
+        }
         if (marks.isEmpty() && taker != Taker.CURSOR) {
             return;
         }
