@@ -19,6 +19,8 @@ final class Sweeper {
     /** At each acknowledgement, Classic tries a page of the backlog on every idle consumer, so the sweeper steps away. */
     private static final long CLASSIC_REST_MILLIS = 1_000;
 
+    private static final long CLASSIC_GLANCE_MILLIS = 40;
+
     private final JmsInbound.Shared shared;
     private final Pipeline pipeline;
     private final String selector;
@@ -98,8 +100,10 @@ final class Sweeper {
             boolean classic = Provider.of(link.connection().getMetaData()) == Provider.CLASSIC;
             MessageConsumer consumer = subscribed.consumer();
             boolean goesOn = true;
+            boolean idle = true;
             while (goesOn && wanted.getAsBoolean()) {
-                Message message = consumer.receive(RECEIVE_MILLIS);
+                Message message = consumer.receive(classic && idle ? CLASSIC_GLANCE_MILLIS : RECEIVE_MILLIS);
+                idle = message == null;
                 if (message != null) {
                     // The broker has now pinned a whole group to this consumer, until it closes.
                     goesOn = message.getStringProperty("JMSXGroupID") == null;
