@@ -193,6 +193,12 @@
           <artifactId>kafka_2.13</artifactId>
           <version>4.2.2</version>
         </dependency>
+        <!-- The embedded broker shares the client's jar, and does not start with that of 4.3. -->
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-clients</artifactId>
+          <version>4.2.2</version>
+        </dependency>
       </dependencies>
       <build>
         <plugins>

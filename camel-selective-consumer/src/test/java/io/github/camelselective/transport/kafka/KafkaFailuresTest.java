@@ -59,10 +59,10 @@ class KafkaFailuresTest extends OnKafka {
         });
 
         awaitCommitted(9);
-        assertThat(ledger.arrivals()).containsExactly("m1", "m5", "m9");
-        assertThat(routes.counts("a"))
+        await().untilAsserted(() -> assertThat(routes.counts("a"))
                 .extracting("selected", "retried", "failed")
-                .containsExactly(3L, 2L, 0L);
+                .containsExactly(3L, 2L, 0L));
+        assertThat(ledger.arrivals()).containsExactly("m1", "m5", "m9");
     }
 
     @Test
