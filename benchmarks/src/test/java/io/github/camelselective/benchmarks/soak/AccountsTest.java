@@ -126,9 +126,9 @@ class AccountsTest {
         assertThat(Sample.growth(samples(i -> i == 51 ? 1_000 : 0))).isEmpty();
         assertThat(Sample.growth(samples(i -> i)))
                 .containsExactly(
-                        "The heap in KiB of steady grew from 13900 to 16500",
-                        "The threads of steady grew from 59 to 85",
-                        "The open files of steady grew from 219 to 245");
+                        "The heap in KiB of steady grew from 13300 to 15900",
+                        "The threads of steady grew from 53 to 79",
+                        "The open files of steady grew from 213 to 239");
     }
 
     private static List<Sample> samples(IntUnaryOperator leaked) {
